@@ -1,0 +1,52 @@
+package domain
+
+import "strings"
+
+// Permission is something that only some roles may do.
+type Permission struct {
+	action string
+	roles  Roles
+}
+
+// CreateLinks lets a caller make links, and manage those it owns.
+func CreateLinks() Permission { return Permission{"create links", Marketer} }
+
+// ReadAnyLink lets a caller read links that it does not own.
+func ReadAnyLink() Permission {
+	return Permission{"read other owners' links", Reviewer | Trust | Auditor | Analyst}
+}
+
+// ReadAllStats lets a caller see the clicks of links that it does not own.
+func ReadAllStats() Permission { return Permission{"read other owners' stats", Analyst} }
+
+// ReadAllowlist lets a caller list hosts.
+func ReadAllowlist() Permission { return Permission{"read the allowlist", Reviewer | Trust | Auditor} }
+
+// ManageAllowlist lets a caller approve and revoke hosts.
+func ManageAllowlist() Permission { return Permission{"manage the allowlist", Reviewer} }
+
+// PoliceLinks lets a caller disable and enable any link.
+func PoliceLinks() Permission { return Permission{"disable or enable other owners' links", Trust} }
+
+// ManageKeys lets a caller issue and revoke API keys.
+func ManageKeys() Permission { return Permission{"manage API keys", Admin} }
+
+// May reports whether one of the actor's roles grants p.
+func (a Actor) May(p Permission) bool { return a.Roles&(p.roles|Admin) != 0 }
+
+// Require refuses an actor that lacks p, naming the roles that have it.
+func (a Actor) Require(p Permission) error {
+	if a.May(p) {
+		return nil
+	}
+	return Refuse(Forbidden, "forbidden", "To %s you need one of these roles: %s.",
+		p.action, strings.Join((p.roles|Admin).Names(), ", "))
+}
+
+// RequireOver lets a marketer through for what they own, and anyone else only with p.
+func (a Actor) RequireOver(owner Subject, p Permission) error {
+	if a.Subject == owner && a.May(CreateLinks()) {
+		return nil
+	}
+	return a.Require(p)
+}

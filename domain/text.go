@@ -1,0 +1,56 @@
+package domain
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Limits on users' text, in characters.
+const (
+	maxTitleLength  = 500
+	maxRemarkLength = 1000
+	maxTagLength    = 64
+	maxTags         = 20
+)
+
+func isPlainText(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
+}
+
+func parseText(field, text string, limit int) (string, error) {
+	if !isPlainText(text) {
+		return "", Refuse(Malformed, field, "Remove the control character, such as a line break, from %s.", field)
+	}
+	if length := utf8.RuneCountInString(text); length > limit {
+		return "", Refuse(Malformed, field, "The text in %s has %d characters; the limit is %d.", field, length, limit)
+	}
+	return strings.TrimSpace(text), nil
+}
+
+// ParseTitle checks and trims a link's title. An empty one means none.
+func ParseTitle(text string) (string, error) { return parseText("title", text, maxTitleLength) }
+
+// ParseRemark checks and trims the free text in field, such as a reason or a note.
+func ParseRemark(field, text string) (string, error) { return parseText(field, text, maxRemarkLength) }
+
+// ParseTags trims tags and drops repeats, keeping their order. A tag cannot hold the separators of a CSV cell's tags.
+func ParseTags(texts []string) ([]string, error) {
+	tags := []string{}
+	for _, text := range texts {
+		tag, err := parseText("tags", text, maxTagLength)
+		switch {
+		case err != nil:
+			return nil, err
+		case tag == "" || strings.ContainsAny(tag, ",|"):
+			return nil, Refuse(Malformed, "tags", `No entry in tags can be empty or contain "," or "|": %q.`, text)
+		case slices.Contains(tags, tag):
+			continue
+		case len(tags) == maxTags:
+			return nil, Refuse(Malformed, "tags", "A link has at most %d tags.", maxTags)
+		}
+		tags = append(tags, tag)
+	}
+	return tags, nil
+}
