@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Event is a fact that a command decided. Its JSON form is stored for good: a released event's fields never change,
 // and a new shape takes a new schema version.
@@ -12,6 +15,18 @@ type Event interface {
 // Stream names one aggregate's events, such as "link/spring" or "host/partner.example".
 type Stream string
 
+// Link returns the code of a link's stream.
+func (s Stream) Link() (Code, bool) {
+	code, ok := strings.CutPrefix(string(s), string(Code("").Stream()))
+	return Code(code), ok
+}
+
+// Host returns the host of a host's stream.
+func (s Stream) Host() (Host, bool) {
+	host, ok := strings.CutPrefix(string(s), string(Host("").Stream()))
+	return Host(host), ok
+}
+
 // Fact is an event with what the log recorded about it.
 type Fact struct {
 	Event    Event
@@ -19,3 +34,6 @@ type Fact struct {
 	Actor    Subject
 	At       time.Time
 }
+
+// Aggregate is a state that facts fold into, starting from its zero value.
+type Aggregate[A any] interface{ Evolve(Fact) A }

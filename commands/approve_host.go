@@ -1,0 +1,51 @@
+package commands
+
+import (
+	"context"
+
+	"linkdesk/domain"
+)
+
+// HostReview is a request to approve or renew a host. A nil field keeps what the host has.
+type HostReview struct {
+	Host          string
+	ReviewDue     string
+	Note          *string
+	AllowedParams []string
+	DeniedPaths   []string
+}
+
+// ApproveHost puts a host on the allowlist, or renews it.
+func (s *Service) ApproveHost(ctx context.Context, by Caller, request HostReview) (domain.Approval, Outcome, error) {
+	review, err := request.parse(by)
+	if err != nil {
+		return domain.Approval{}, Outcome{}, err
+	}
+	return s.changeHost(ctx, by, review.Host, func(approval domain.Approval) ([]domain.Event, error) {
+		return approval.Approve(by.Actor, review)
+	})
+}
+
+func (r HostReview) parse(by Caller) (review domain.Review, err error) {
+	if review.Host, err = hostToManage(by, r.Host); err != nil {
+		return review, err
+	}
+	if review.ReviewDue, err = domain.ParseDate("reviewDue", r.ReviewDue); err != nil {
+		return review, err
+	}
+	if r.Note != nil {
+		review.Note = new(string)
+		if *review.Note, err = domain.ParseRemark("note", *r.Note); err != nil {
+			return review, err
+		}
+	}
+	if r.AllowedParams != nil {
+		if review.AllowedParams, err = domain.ParseAllowedParams(r.AllowedParams); err != nil {
+			return review, err
+		}
+	}
+	if r.DeniedPaths != nil {
+		review.DeniedPaths, err = domain.ParseDeniedPaths(r.DeniedPaths)
+	}
+	return review, err
+}

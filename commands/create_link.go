@@ -1,0 +1,126 @@
+package commands
+
+import (
+	"context"
+	"time"
+
+	"linkdesk/domain"
+	"linkdesk/eventstore"
+)
+
+// codeTries is how many generated codes may collide before a create gives up.
+const codeTries = 3
+
+// NewLink is a request for a link. Its JSON form is the request's fingerprint, which is stored for good: a field
+// that is added must be omitted when it is zero.
+type NewLink struct {
+	Destination  string              `json:"destination"`
+	Alias        *string             `json:"alias,omitempty"`
+	Title        string              `json:"title,omitempty"`
+	Tags         []string            `json:"tags,omitempty"`
+	StartsAt     *time.Time          `json:"startsAt,omitempty"`
+	ExpiresAt    *time.Time          `json:"expiresAt,omitempty"`
+	RedirectType domain.RedirectType `json:"redirectType"`
+}
+
+// Created is the answer to a create. A repeat gets the first answer: the link as it stood at that time.
+type Created struct {
+	Link   domain.Link
+	Repeat bool
+	Outcome
+}
+
+// CreateLink makes a link, once for each idempotency key of the caller.
+func (s *Service) CreateLink(ctx context.Context, by Caller, key string, request NewLink) (Created, error) {
+	if err := by.Require(domain.CreateLinks()); err != nil {
+		return Created{}, err
+	}
+	once, err := idempotency(key, request)
+	if err != nil {
+		return Created{}, err
+	}
+	if err := s.limiter.AllowWrite(ctx, by.Subject, by.Address); err != nil {
+		return Created{}, err
+	}
+
+	// Parsing is too slow to do under the lock, but its verdict waits until the key has been looked up.
+	draft, refusal := s.draft(request)
+	var created Created
+	command := eventstore.Command{Actor: by.Subject, RequestID: by.RequestID, Keys: []string{key}}
+	if refusal == nil {
+		command.Streams = []domain.Stream{draft.Code.Stream(), draft.Destination.Host().Stream()}
+	}
+	command.Decide = func(tx *eventstore.Tx) (err error) {
+		if created.Link, created.Repeat, err = recallLink(tx, once); err != nil || created.Repeat {
+			return err
+		}
+		if refusal != nil {
+			return refusal
+		}
+		created.Link, err = s.create(tx, by, once, draft)
+		return err
+	}
+	position, err := s.log.Run(ctx, command)
+	if err != nil {
+		return Created{}, err
+	}
+	created.Outcome = s.await(ctx, position, created.Link.Code)
+	return created, nil
+}
+
+func (s *Service) draft(request NewLink) (draft domain.Draft, err error) {
+	draft.StartsAt, draft.ExpiresAt, draft.RedirectType = request.StartsAt, request.ExpiresAt, request.RedirectType
+	if draft.Title, err = domain.ParseTitle(request.Title); err != nil {
+		return draft, err
+	}
+	if draft.Tags, err = domain.ParseTags(request.Tags); err != nil {
+		return draft, err
+	}
+	if draft.Destination, err = domain.ParseDestination(request.Destination); err != nil {
+		return draft, err
+	}
+	if request.Alias == nil {
+		draft.Code, draft.CodeKind = s.newCode(), domain.Generated
+		return draft, nil
+	}
+	draft.CodeKind = domain.Alias
+	draft.Code, err = domain.ParseAlias(*request.Alias)
+	return draft, err
+}
+
+func (s *Service) create(
+	tx *eventstore.Tx, by Caller, once eventstore.Idempotency, draft domain.Draft,
+) (domain.Link, error) {
+	host, err := tx.Approval(draft.Destination.Host())
+	if err != nil {
+		return domain.Link{}, err
+	}
+	family, err := s.settleCode(tx, &draft)
+	if err != nil {
+		return domain.Link{}, err
+	}
+	events, err := family.Create(by.Actor, draft, host, s.policy, tx.Now())
+	if err != nil {
+		return domain.Link{}, err
+	}
+	if err := tx.AppendOnce(once, events...); err != nil {
+		return domain.Link{}, err
+	}
+	family, err = tx.Family(draft.Code)
+	return family.Find(draft.Code), err
+}
+
+// settleCode replaces a generated code that collides, and returns the family of the draft's code.
+func (s *Service) settleCode(tx *eventstore.Tx, draft *domain.Draft) (domain.Family, error) {
+	for try := 1; ; try++ {
+		family, err := tx.Family(draft.Code)
+		if err != nil || draft.CodeKind != domain.Generated || !family.Takes(draft.Code, draft.CodeKind) {
+			return family, err
+		}
+		if try == codeTries {
+			return nil, domain.Refuse(domain.Unavailable, "code-collision",
+				"%d generated codes in a row were taken. Send the request again.", codeTries)
+		}
+		draft.Code = s.newCode()
+	}
+}

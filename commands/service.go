@@ -1,0 +1,74 @@
+// Package commands holds the use cases that change something, one a file. Each authorizes, loads streams, lets the
+// domain decide, and appends. Commands decide from the log under its lock, never from a projection.
+//
+// Commands take the caller's text and parse it themselves, so the API, the console and the importer share every rule.
+package commands
+
+import (
+	"context"
+	"net/netip"
+
+	"linkdesk/domain"
+	"linkdesk/eventstore"
+)
+
+// Limiter rations creates and edits.
+type Limiter interface {
+	AllowWrite(ctx context.Context, subject domain.Subject, address netip.Addr) error
+}
+
+// Projections is the read side, as far as a command cares.
+type Projections interface {
+	// Await waits briefly for the projections to reach a position, and reports whether they did. If so, this process
+	// already redirects the codes accordingly.
+	Await(ctx context.Context, position int64, codes ...domain.Code) bool
+}
+
+// Service runs commands.
+type Service struct {
+	log         *eventstore.Store
+	policy      domain.Policy
+	limiter     Limiter
+	projections Projections
+	newCode     func() domain.Code
+}
+
+// New does no I/O.
+func New(log *eventstore.Store, policy domain.Policy, limiter Limiter, projections Projections) *Service {
+	return &Service{log: log, policy: policy, limiter: limiter, projections: projections, newCode: domain.NewCode}
+}
+
+// Caller is who asks, and from where.
+type Caller struct {
+	domain.Actor
+	RequestID string
+	Address   netip.Addr // for rate limits; never stored
+}
+
+// Outcome is what every committed command reports.
+type Outcome struct {
+	// Visible says whether the projections showed the command when it answered.
+	Visible bool
+}
+
+// run decides under the log's lock, with one stream read ahead.
+func (s *Service) run(
+	ctx context.Context, by Caller, stream domain.Stream, decide func(*eventstore.Tx) error,
+) (position int64, err error) {
+	return s.log.Run(ctx, eventstore.Command{
+		Actor: by.Subject, RequestID: by.RequestID, Streams: []domain.Stream{stream}, Decide: decide,
+	})
+}
+
+// await also runs for a command that appended nothing: it may repeat one that is not yet visible.
+func (s *Service) await(ctx context.Context, position int64, codes ...domain.Code) Outcome {
+	return Outcome{Visible: s.projections.Await(ctx, position, codes...)}
+}
+
+// record appends the events, and returns the state after them.
+func record[A domain.Aggregate[A]](tx *eventstore.Tx, by Caller, state A, events []domain.Event) (A, error) {
+	for _, event := range events {
+		state = state.Evolve(domain.Fact{Event: event, Actor: by.Subject, At: tx.Now()})
+	}
+	return state, tx.Append(events...)
+}

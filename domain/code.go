@@ -1,0 +1,95 @@
+package domain
+
+import (
+	"crypto/rand"
+	"slices"
+	"strings"
+)
+
+const (
+	base62              = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	generatedCodeLength = 7
+	minAliasLength      = 4
+	maxAliasLength      = 32
+	maxCodeLength       = 64
+)
+
+// Code is the last part of a short URL.
+type Code string
+
+// CodeKind says where a code came from, and so how it matches: an alias in any letter case, the others exactly.
+type CodeKind string
+
+// The kinds of code.
+const (
+	Generated CodeKind = "generated"
+	Alias     CodeKind = "alias"
+	Imported  CodeKind = "imported"
+)
+
+// Fold is a code in lower case. The links that share one are a family: which of them a visitor gets depends on them
+// all, so they are stored, cached and invalidated together.
+type Fold string
+
+// Fold names the code's family.
+func (c Code) Fold() Fold { return Fold(strings.ToLower(string(c))) }
+
+// Stream is the link's stream.
+func (c Code) Stream() Stream { return Stream("link/" + c) }
+
+// NewCode draws a generated code.
+func NewCode() Code {
+	const unbiased = 256 - 256%len(base62)
+	code := make([]byte, 0, generatedCodeLength)
+	var random [2 * generatedCodeLength]byte
+	for {
+		rand.Read(random[:])
+		for _, b := range random {
+			if int(b) < unbiased {
+				code = append(code, base62[int(b)%len(base62)])
+			}
+			if len(code) == generatedCodeLength {
+				return Code(code)
+			}
+		}
+	}
+}
+
+// ParseCode reports whether text could be a code of any kind.
+func ParseCode(text string) (Code, bool) {
+	if text == "" || len(text) > maxCodeLength || text[len(text)-1] == '.' || !spelledWith(text, "_.-") ||
+		isReserved(text) {
+		return "", false
+	}
+	return Code(text), true
+}
+
+// ParseAlias checks a code that a marketer chose.
+func ParseAlias(text string) (Code, error) {
+	if len(text) < minAliasLength || len(text) > maxAliasLength || !spelledWith(text, "-") {
+		return "", Refuse(Rejected, "alias", "An alias is %d to %d letters (A to Z), digits and hyphens.",
+			minAliasLength, maxAliasLength)
+	}
+	if isReserved(text) {
+		return "", Refuse(Rejected, "alias", "The alias %q is reserved. Choose another.", text)
+	}
+	return Code(text), nil
+}
+
+func spelledWith(text, punctuation string) bool {
+	for i := range len(text) {
+		c := text[i]
+		alphanumeric := 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9'
+		if !alphanumeric && strings.IndexByte(punctuation, c) < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func isReserved(text string) bool {
+	reserved := [...]string{"health", "api", "admin", "s", "v1", "robots.txt", "favicon.ico", ".well-known"}
+	return slices.ContainsFunc(reserved[:], func(word string) bool {
+		return len(word) == len(text) && strings.EqualFold(word, text)
+	})
+}

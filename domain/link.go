@@ -1,0 +1,78 @@
+package domain
+
+import "time"
+
+// Link is a short link's state. The zero value is a link that does not exist.
+type Link struct {
+	Code     Code
+	CodeKind CodeKind
+	Owner    Subject
+	Terms
+	RedirectType   RedirectType
+	CreatedAt      time.Time
+	Position       int64 // of its first event, which orders links created at the same time
+	DisabledAt     *time.Time
+	Takedown       bool
+	ImportedClicks *int64
+	Version        int
+}
+
+// Evolve returns the link after the fact.
+func (l Link) Evolve(fact Fact) Link {
+	switch e := fact.Event.(type) {
+	case LinkCreated:
+		l = Link{
+			Code: e.Code, CodeKind: e.CodeKind, Owner: e.Owner, Terms: e.Terms, RedirectType: e.RedirectType,
+			CreatedAt: fact.At, Position: fact.Position,
+		}
+	case LinkDisabled:
+		if l.DisabledAt == nil {
+			l.DisabledAt = &fact.At
+		}
+		l.Takedown = e.Takedown
+	}
+	l.Version++
+	return l
+}
+
+// Route is what a redirect needs of the link.
+func (l Link) Route() Route {
+	return Route{
+		Code: l.Code, AnyCase: l.CodeKind == Alias, Destination: l.Destination, RedirectType: l.RedirectType,
+		StartsAt: l.StartsAt, ExpiresAt: l.ExpiresAt, Disabled: l.DisabledAt != nil,
+	}
+}
+
+// NoSuchLink is the one answer for a link that does not exist and a link that the caller may not read.
+func NoSuchLink() error {
+	return Refuse(NotFound, "not-found", "You can see no link with that code. Check the spelling and the letter case.")
+}
+
+// RequireReader hides the link from an actor who may not read it.
+func (l Link) RequireReader(by Actor) error {
+	if l.Version == 0 || by.RequireOver(l.Owner, ReadAnyLink()) != nil {
+		return NoSuchLink()
+	}
+	return nil
+}
+
+// RequireOwnerOr lets through the link's owner, and readers who have p.
+func (l Link) RequireOwnerOr(by Actor, p Permission) error {
+	if err := l.RequireReader(by); err != nil {
+		return err
+	}
+	return by.RequireOver(l.Owner, p)
+}
+
+// Disable stops the link. By anyone but the owner it is a takedown. A repeat decides nothing, unless it turns the
+// owner's disable into a takedown.
+func (l Link) Disable(by Actor, reason string) ([]Event, error) {
+	if err := l.RequireOwnerOr(by, PoliceLinks()); err != nil {
+		return nil, err
+	}
+	takedown := by.Subject != l.Owner
+	if l.Takedown || l.DisabledAt != nil && !takedown {
+		return nil, nil
+	}
+	return []Event{LinkDisabled{Code: l.Code, Reason: reason, Takedown: takedown}}, nil
+}

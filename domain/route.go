@@ -1,0 +1,64 @@
+package domain
+
+import "time"
+
+// Status is how a link stands at some moment.
+type Status string
+
+// The statuses.
+const (
+	Active    Status = "active"
+	Scheduled Status = "scheduled"
+	Expired   Status = "expired"
+	Disabled  Status = "disabled"
+)
+
+// RedirectType is the HTTP status that an active link answers with.
+type RedirectType int
+
+// The redirect types.
+const (
+	Permanent RedirectType = 301
+	Temporary RedirectType = 302
+)
+
+// Route is the part of a link that a redirect needs.
+type Route struct {
+	Code         Code
+	AnyCase      bool
+	Destination  Destination
+	RedirectType RedirectType
+	StartsAt     *time.Time
+	ExpiresAt    *time.Time
+	Disabled     bool
+}
+
+// StatusAt reads the status from the clock: no event marks a start or an expiry.
+func (r Route) StatusAt(now time.Time) Status {
+	switch {
+	case r.Disabled:
+		return Disabled
+	case r.ExpiresAt != nil && !now.Before(*r.ExpiresAt):
+		return Expired
+	case r.StartsAt != nil && now.Before(*r.StartsAt):
+		return Scheduled
+	}
+	return Active
+}
+
+// Routes holds the routes of one family.
+type Routes []Route
+
+// Match returns the index of the route that a code of the family leads to, or -1. An exact match wins over an alias.
+func (rs Routes) Match(code Code) int {
+	match := -1
+	for i := range rs {
+		if rs[i].Code == code {
+			return i
+		}
+		if rs[i].AnyCase {
+			match = i
+		}
+	}
+	return match
+}

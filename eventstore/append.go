@@ -1,0 +1,141 @@
+package eventstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"linkdesk/domain"
+)
+
+const (
+	// commitTimeout is how long a command may take to commit.
+	commitTimeout = 5 * time.Second
+	// maxBatch is how many commands share a transaction, and so one flush to disk.
+	maxBatch = 128
+
+	// beginLocked takes the log's lock. The idle timeout frees it from a frozen holder in time for a waiting command
+	// to commit; the others end a wait that this process has given up on.
+	beginLocked = `BEGIN ISOLATION LEVEL READ COMMITTED;
+		SET LOCAL idle_in_transaction_session_timeout = '3s';
+		SET LOCAL lock_timeout = '5s';
+		SET LOCAL statement_timeout = '5s';
+		SELECT pg_advisory_xact_lock(hashtext('linkdesk'), 1)`
+)
+
+// Command is one decision to make under the log's lock.
+type Command struct {
+	Actor     domain.Subject
+	RequestID string
+	// Streams and Keys name the streams and idempotency keys that Decide expects to read. They are fetched for all
+	// waiting commands at once. Decide may read others, at a round trip each.
+	Streams []domain.Stream
+	Keys    []string
+	// Decide reads and appends through tx. It runs on another goroutine while every other writer waits, so it must
+	// be quick. If it fails, nothing that it appended is kept.
+	Decide func(tx *Tx) error
+}
+
+type job struct {
+	Command
+	done     chan struct{}
+	gone     <-chan struct{} // closed when the caller stops waiting
+	position int64
+	err      error
+}
+
+// Run decides a command and commits what it appends. It returns the log's position after the command: a projection
+// that has reached it shows all that the command saw and did. After an error that is not Decide's own, the command
+// may or may not have committed, and Decide may still be running.
+func (s *Store) Run(ctx context.Context, command Command) (int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
+	defer cancel()
+	j := &job{Command: command, done: make(chan struct{}), gone: ctx.Done()}
+
+	s.mu.Lock()
+	s.queue = append(s.queue, j)
+	if !s.writing {
+		s.writing = true
+		go s.drain()
+	}
+	s.mu.Unlock()
+
+	select {
+	case <-j.done:
+		return j.position, j.err
+	case <-ctx.Done():
+		return 0, fmt.Errorf("wait for the commit: %w", ctx.Err())
+	}
+}
+
+func (s *Store) drain() {
+	for jobs := s.takeJobs(); len(jobs) > 0; jobs = s.takeJobs() {
+		// A refusal stands only if the batch commits: it may rest on another command's event.
+		err := s.commit(jobs)
+		for _, j := range jobs {
+			if err != nil {
+				j.position, j.err = 0, fmt.Errorf("append to the log: %w", err)
+			}
+			close(j.done)
+		}
+	}
+}
+
+// takeJobs ends the writer's turn if there are none.
+func (s *Store) takeJobs() []*job {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.queue = slices.DeleteFunc(s.queue, (*job).abandoned)
+	n := min(len(s.queue), maxBatch)
+	jobs := slices.Clone(s.queue[:n])
+	s.queue = slices.Delete(s.queue, 0, n)
+	s.writing = n > 0
+	return jobs
+}
+
+func (j *job) abandoned() bool {
+	select {
+	case <-j.gone:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Store) commit(jobs []*job) error {
+	ctx, cancel := context.WithTimeout(context.Background(), commitTimeout)
+	defer cancel()
+	return pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{BeginQuery: beginLocked}, func(db pgx.Tx) error {
+		b, err := openBatch(ctx, db, jobs)
+		if err != nil {
+			return err
+		}
+		for _, j := range jobs {
+			j.err = j.decide(b)
+			j.position = b.end().Position
+		}
+		return b.write()
+	})
+}
+
+func (j *job) decide(b *batch) (err error) {
+	if j.abandoned() {
+		return errors.New("the caller stopped waiting")
+	}
+	before := b.mark()
+	defer func() {
+		// This goroutine serves every command, so one command's panic must not end the process.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the command panicked: %v\n%s", cause, debug.Stack())
+		}
+		if err != nil {
+			b.undo(before)
+		}
+	}()
+	return j.Decide(&Tx{batch: b, actor: j.Actor, requestID: j.RequestID})
+}

@@ -1,0 +1,75 @@
+package projections
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"linkdesk/domain"
+)
+
+func queueHosts(writes *pgx.Batch, u update) {
+	for _, a := range u.hosts {
+		writes.Queue(`
+			INSERT INTO hosts (host, status, approver, approved_at, review_due, note, allowed_params, denied_paths)
+			VALUES ($1, $2, $3, $4, $5::text::date, $6, $7, $8)
+			ON CONFLICT (host) DO UPDATE SET
+				status = excluded.status, approver = excluded.approver, approved_at = excluded.approved_at,
+				review_due = excluded.review_due, note = excluded.note,
+				allowed_params = excluded.allowed_params, denied_paths = excluded.denied_paths`,
+			a.Host, a.Status, a.Approver, a.ApprovedAt, a.ReviewDue, a.Note, a.AllowedParams, a.DeniedPaths)
+	}
+}
+
+// Host is an entry of the allowlist.
+type Host struct {
+	domain.Approval
+	ActiveLinks int64
+}
+
+// HostFilter selects hosts.
+type HostFilter struct {
+	Status  domain.HostStatus
+	Overdue *bool // nil selects both
+}
+
+// activeAtNow is Route.StatusAt's Active, as a condition on links.
+const activeAtNow = `disabled_at IS NULL AND (expires_at IS NULL OR expires_at > @now)
+	AND (starts_at IS NULL OR starts_at <= @now)`
+
+// Hosts lists hosts by name, starting after one.
+func (c *Catalog) Hosts(
+	ctx context.Context, filter HostFilter, after domain.Host, limit int, now time.Time,
+) ([]Host, error) {
+	rows, _ := c.pool.Query(ctx, `
+		SELECT host, status, approver, approved_at, to_char(review_due, 'YYYY-MM-DD'), note, allowed_params, denied_paths,
+			(SELECT count(*) FROM links WHERE links.host = hosts.host AND `+activeAtNow+`)
+		FROM hosts
+		WHERE status = @status AND host > @after
+			AND (@overdue::boolean IS NULL OR @overdue = (status = 'approved' AND review_due < @today::text::date))
+		ORDER BY host LIMIT @limit`,
+		pgx.NamedArgs{
+			"status": filter.Status, "overdue": filter.Overdue, "after": after, "limit": limit,
+			"now": now, "today": domain.DateOf(now),
+		})
+	hosts, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (Host, error) {
+		var h Host
+		err := row.Scan(&h.Host, &h.Status, &h.Approver, &h.ApprovedAt, &h.ReviewDue, &h.Note,
+			&h.AllowedParams, &h.DeniedPaths, &h.ActiveLinks)
+		return h, err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list hosts: %w", err)
+	}
+	return hosts, nil
+}
+
+// ActiveLinks counts the links that redirect to a host now.
+func (c *Catalog) ActiveLinks(ctx context.Context, host domain.Host, now time.Time) (int64, error) {
+	var count int64
+	err := c.pool.QueryRow(ctx, `SELECT count(*) FROM links WHERE host = @host AND `+activeAtNow,
+		pgx.NamedArgs{"host": host, "now": now}).Scan(&count)
+	return count, err
+}

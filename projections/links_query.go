@@ -1,0 +1,70 @@
+package projections
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"linkdesk/domain"
+)
+
+// Catalog answers queries about links and hosts. It checks no permission.
+type Catalog struct{ pool *pgxpool.Pool }
+
+// NewCatalog does no I/O.
+func NewCatalog(pool *pgxpool.Pool) *Catalog { return &Catalog{pool: pool} }
+
+const linkColumns = `code, code_kind, owner, destination, title, tags, redirect_type, starts_at, expires_at,
+	created_at, position, disabled_at, takedown, imported_clicks, version`
+
+func scanLink(row pgx.CollectableRow) (domain.Link, error) {
+	var l domain.Link
+	err := row.Scan(&l.Code, &l.CodeKind, &l.Owner, &l.Destination, &l.Title, &l.Tags, &l.RedirectType, &l.StartsAt,
+		&l.ExpiresAt, &l.CreatedAt, &l.Position, &l.DisabledAt, &l.Takedown, &l.ImportedClicks, &l.Version)
+	return l, err
+}
+
+// Link returns the link that code leads to, or the zero Link.
+func (c *Catalog) Link(ctx context.Context, code domain.Code) (domain.Link, error) {
+	rows, _ := c.pool.Query(ctx, `SELECT `+linkColumns+` FROM links WHERE fold = $1`, code.Fold())
+	family, err := pgx.CollectRows(rows, scanLink)
+	if err != nil {
+		return domain.Link{}, fmt.Errorf("read a link: %w", err)
+	}
+	return domain.Family(family).Find(code), nil
+}
+
+// LinkFilter selects links. A zero field selects all.
+type LinkFilter struct {
+	Owner domain.Subject
+}
+
+// LinkKey is a link's place in a list.
+type LinkKey struct {
+	CreatedAt time.Time `json:"t"`
+	Position  int64     `json:"p"`
+}
+
+// Links lists links newest first, starting after a place if one is given.
+func (c *Catalog) Links(ctx context.Context, filter LinkFilter, after *LinkKey, limit int) ([]domain.Link, error) {
+	conditions, args := []string{"true"}, pgx.NamedArgs{"limit": limit}
+	if filter.Owner != "" {
+		conditions, args["owner"] = append(conditions, "owner = @owner"), filter.Owner
+	}
+	if after != nil {
+		conditions = append(conditions, "(created_at, position) < (@created_at, @position)")
+		args["created_at"], args["position"] = after.CreatedAt, after.Position
+	}
+	rows, _ := c.pool.Query(ctx, `
+		SELECT `+linkColumns+` FROM links WHERE `+strings.Join(conditions, " AND ")+`
+		ORDER BY created_at DESC, position DESC LIMIT @limit`, args)
+	links, err := pgx.CollectRows(rows, scanLink)
+	if err != nil {
+		return nil, fmt.Errorf("list links: %w", err)
+	}
+	return links, nil
+}
