@@ -67,7 +67,7 @@ func checkAuthority(url *whatwg.Url, typedHost string) error {
 	mapped, _ := hostProfile().ToASCII(typedHost) // hostNamed reports the error in its turn
 	numeric := endsInNumber(mapped)
 	switch {
-	case numeric && strings.ContainsAny(mapped, "+-"):
+	case numeric && strings.ContainsAny(mapped, "+-"), hasFalsePunycode(typedHost):
 		return unreadableDestination()
 	case url.Username() != "" || url.Password() != "":
 		return Refuse(Rejected, "userinfo", "Remove the user name or password, up to the @, from before the host.")

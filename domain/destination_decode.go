@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"iter"
 	"strconv"
 	"strings"
 )
@@ -37,3 +38,7 @@ func percentDecodeFully(text string) string {
 
 // caseless goes through upper case so that letters with two lower-case forms, such as σ and ς, come out the same.
 func caseless(text string) string { return strings.ToLower(strings.ToUpper(text)) }
+
+func splitAtAny(text, separators string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+}

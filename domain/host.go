@@ -37,7 +37,7 @@ func hostNamed(text string) (Host, error) {
 		advice = "Remove the final dot."
 	case strings.Contains(text, "ẞ"):
 		advice = `Browsers disagree on the capital ẞ: write "ß" or "ss".`
-	case err != nil || !utf8.ValidString(text) || hasOuterHyphen(name):
+	case err != nil || !utf8.ValidString(text) || hasOuterHyphen(name) || hasFalsePunycode(text):
 		advice = "Give a name such as partner.example: up to 253 characters, in labels of 1 to 63 letters, digits " +
 			"and inner hyphens."
 	default:
@@ -56,6 +56,17 @@ func hasOuterHyphen(name string) bool {
 	readable, err := idna.ToUnicode(name)
 	dotted := "." + readable + "."
 	return err != nil || strings.Contains(dotted, ".-") || strings.Contains(dotted, "-.")
+}
+
+// hasFalsePunycode finds a label that starts with "xn--" and is not ASCII, which idna decodes and a browser refuses.
+func hasFalsePunycode(text string) bool {
+	for label := range splitAtAny(text, ".。．｡") {
+		mapped, _ := hostProfile().ToUnicode("a" + label) // the "a" gets the label mapped without being decoded
+		if strings.HasPrefix(mapped, "axn--") && utf8.RuneCountInString(mapped) != len(mapped) {
+			return true
+		}
+	}
+	return false
 }
 
 // endsInNumber reports whether a browser would try to read the mapped name as an IPv4 address.

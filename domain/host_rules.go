@@ -51,7 +51,8 @@ func ParseDeniedPaths(texts []string) ([]string, error) {
 
 func parseRuleList(field string, texts []string, maxCount, maxLength int) ([]string, error) {
 	if len(texts) > maxCount {
-		return nil, Refuse(Malformed, field, "There are %d entries in %s; the limit is %d.", len(texts), field, maxCount)
+		return nil, Refuse(Malformed, field, "There are %d entries in %s; the limit is %d.",
+			len(texts), field, maxCount)
 	}
 	entries := make([]string, len(texts))
 	for i, text := range texts {

@@ -1,7 +1,6 @@
 package domain
 
 import (
-	"iter"
 	"slices"
 	"strings"
 )
@@ -39,8 +38,4 @@ func paramName(param string) (name string, isSet bool) {
 	name, _, isSet = strings.Cut(percentDecodeFully(param), "=")
 	name, _, _ = strings.Cut(name, "[")
 	return caseless(strings.TrimFunc(name, func(r rune) bool { return r <= ' ' || r == '+' || r == '?' })), isSet
-}
-
-func splitAtAny(text, separators string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
 }
