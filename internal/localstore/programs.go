@@ -1,0 +1,97 @@
+package localstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// oldestPostgres and the places searched below are mirrored in deploy/setup.sh, which installs what is missing.
+const oldestPostgres = 15
+
+// programDirs lists where to look for a program: PATH, the set-up script's environment, then Homebrew.
+func programDirs() []string {
+	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
+	if self, err := os.Executable(); err == nil {
+		dirs = append(dirs, filepath.Join(filepath.Dir(self), "..", ".tools", "bin")) // seen from bin/linkdesk
+	}
+	return append(dirs, "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin")
+}
+
+// postgresDirs adds the places where packages keep the server off PATH.
+func postgresDirs(ctx context.Context) []string {
+	dirs := programDirs()
+	if dir, err := exec.CommandContext(ctx, "pg_config", "--bindir").Output(); err == nil {
+		dirs = append(dirs, strings.TrimSpace(string(dir)))
+	}
+	for _, pattern := range []string{
+		"/usr/lib/postgresql/*/bin",
+		"/usr/pgsql-*/bin",
+		"/opt/homebrew/opt/postgresql*/bin",
+		"/usr/local/opt/postgresql*/bin",
+		"/home/linuxbrew/.linuxbrew/opt/postgresql*/bin",
+	} {
+		matches, _ := filepath.Glob(pattern) // fails only on a malformed pattern
+		slices.Reverse(matches)
+		dirs = append(dirs, matches...)
+	}
+	return dirs
+}
+
+func findRedis(dirs []string) (string, error) {
+	for _, dir := range dirs {
+		if program, err := exec.LookPath(filepath.Join(dir, "redis-server")); err == nil {
+			return program, nil
+		}
+	}
+	return "", errors.New("redis-server was not found: run `make setup`, " +
+		"`apt-get install redis-server` or `brew install redis`")
+}
+
+// findPostgres returns the first directory with a usable server and its initdb. Existing data can be read only
+// by the major version that wrote it, which is dataVersion; that is 0 if there is no data yet.
+func findPostgres(ctx context.Context, dirs []string, dataVersion int) (string, error) {
+	for _, dir := range dirs {
+		program, err := filepath.EvalSymlinks(filepath.Join(dir, "postgres"))
+		if err != nil {
+			continue
+		}
+		if _, err := exec.LookPath(filepath.Join(filepath.Dir(program), "initdb")); err != nil {
+			continue
+		}
+		version := postgresVersion(ctx, program)
+		if version >= oldestPostgres && (dataVersion == 0 || version == dataVersion) {
+			return filepath.Dir(program), nil
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	if dataVersion != 0 {
+		return "", fmt.Errorf("the data was written by Postgres %[1]d, which was not found: run "+
+			"`apt-get install postgresql-%[1]d` or `brew install postgresql@%[1]d`, or choose another --data", dataVersion)
+	}
+	return "", fmt.Errorf("no Postgres server of version %d or later was found: run `make setup`, "+
+		"`apt-get install postgresql` or `brew install postgresql@17`", oldestPostgres)
+}
+
+// postgresVersion returns the program's major version, or 0 if it does not run.
+func postgresVersion(ctx context.Context, program string) int {
+	banner, err := exec.CommandContext(ctx, program, "--version").Output()
+	if err != nil {
+		return 0
+	}
+	return leadingNumber(strings.TrimPrefix(string(banner), "postgres (PostgreSQL) "))
+}
+
+// leadingNumber returns 0 if text does not begin with a digit.
+func leadingNumber(text string) int {
+	number, _ := strconv.Atoi(strings.TrimSuffix(text, strings.TrimLeft(text, "0123456789")))
+	return number
+}

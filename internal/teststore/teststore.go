@@ -1,0 +1,116 @@
+// Package teststore gives tests real Postgres and Redis servers, and a proxy that breaks the way to them.
+//
+// Whatever a test asks for is its own and is removed when it ends, so tests can run in parallel.
+package teststore
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"linkdesk/internal/localstore"
+)
+
+// shared is the test binary's one Postgres. It is global because TestMain has no other way to reach the tests.
+var shared *sharedServer
+
+type sharedServer struct {
+	once     sync.Once
+	dir      string
+	postgres *localstore.Postgres
+	err      error
+}
+
+// Main runs a package's tests from TestMain and exits. It stops the shared Postgres if a test needed it, and
+// fails the run if a goroutine is left that the options do not excuse.
+func Main(m *testing.M, excused ...goleak.Option) {
+	shared = &sharedServer{}
+	code := m.Run()
+	err := shared.stop()
+	if code == 0 {
+		err = errors.Join(err, goleak.Find(excused...))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "teststore:", err)
+		code = 1
+	}
+	os.Exit(code)
+}
+
+// Database returns the URL of a new, empty database on the shared server. Roles and NOTIFY's queue are common
+// to the server; tables, advisory locks and channels are not.
+func Database(t testing.TB) string {
+	t.Helper()
+	require.NotNil(t, shared, "teststore.Database needs a TestMain that calls teststore.Main")
+	shared.once.Do(shared.start)
+	require.NoError(t, shared.err)
+
+	name := "test_" + strings.ToLower(rand.Text())
+	require.NoError(t, shared.exec("CREATE DATABASE "+name))
+	t.Cleanup(func() { require.NoError(t, shared.exec("DROP DATABASE IF EXISTS "+name+" WITH (FORCE)")) })
+
+	address, err := url.Parse(shared.postgres.URL())
+	require.NoError(t, err)
+	address.Path = name
+	return address.String()
+}
+
+// Postgres starts a server for one test to stop, kill or freeze. Settings read "name=value".
+// It takes about a second, so prefer Database.
+func Postgres(t testing.TB, settings ...string) *localstore.Postgres {
+	t.Helper()
+	postgres, err := localstore.StartPostgres(context.Background(), postgresOptions(t.TempDir(), settings...))
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, postgres.Stop()) })
+	return postgres
+}
+
+// Redis starts a server for one test. Settings read "name value", such as "maxmemory 1mb".
+func Redis(t testing.TB, settings ...string) *localstore.Redis {
+	t.Helper()
+	redis, err := localstore.StartRedis(context.Background(), localstore.Options{Dir: t.TempDir(), Settings: settings})
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, redis.Kill()) })
+	return redis
+}
+
+// postgresOptions turns fsync off, which loses nothing when only the server crashes and not the machine.
+func postgresOptions(dir string, settings ...string) localstore.Options {
+	return localstore.Options{Dir: dir, Settings: append([]string{"fsync=off"}, settings...)}
+}
+
+func (s *sharedServer) start() {
+	if s.dir, s.err = os.MkdirTemp("", "linkdesk-test-"); s.err == nil {
+		s.postgres, s.err = localstore.StartPostgres(context.Background(), postgresOptions(s.dir, "max_connections=500"))
+	}
+}
+
+func (s *sharedServer) stop() error {
+	var err error
+	if s.postgres != nil {
+		err = s.postgres.Stop()
+	}
+	return errors.Join(err, os.RemoveAll(s.dir))
+}
+
+func (s *sharedServer) exec(statement string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	conn, err := pgx.Connect(ctx, s.postgres.URL())
+	if err != nil {
+		return err
+	}
+	_, err = conn.Exec(ctx, statement)
+	return errors.Join(err, conn.Close(ctx))
+}
