@@ -1,0 +1,148 @@
+// Package auth turns a bearer token, an API key or a JWT from the company's OIDC provider, into an actor.
+//
+// A token that is bad is Unauthenticated; one that cannot be checked is Unavailable. A revoked key stops working
+// within five seconds. Tokens are never logged, and are remembered only by digest, in bounded caches that only a valid
+// token can enter.
+package auth
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"linkdesk/domain"
+)
+
+const maxTokenLength = 64 << 10
+
+// Config is what an Authenticator depends on. People is needed only with OIDC.
+type Config struct {
+	Keys   KeyFinder
+	People PeopleRecorder
+	OIDC   OIDCConfig
+	Logger *slog.Logger
+}
+
+// OIDCConfig describes the provider. An empty Issuer turns JWTs off.
+type OIDCConfig struct {
+	Issuer       string
+	Audience     string
+	RolesClaim   string                  // a claim's name, or a dotted path of names
+	DefaultRoles domain.Roles            // for a token whose claim grants none
+	GroupRoles   map[string]domain.Roles // what names in the claim grant, besides those of roles
+}
+
+// timing holds the periods that tests shorten.
+type timing struct {
+	providerTimeout time.Duration // for discovery and signing keys together
+	fetchGap        time.Duration // the least time between two fetches of signing keys
+	fetchEvery      time.Duration // how long a withdrawn signing key lasts while the provider is up
+	recordTimeout   time.Duration
+}
+
+func defaultTiming() timing {
+	return timing{
+		providerTimeout: 3 * time.Second,
+		fetchGap:        time.Second,
+		fetchEvery:      30 * time.Second,
+		recordTimeout:   time.Second,
+	}
+}
+
+// Authenticator checks tokens. It is safe for concurrent use.
+type Authenticator struct {
+	keys       *apiKeys
+	jwts       *jwts // nil if OIDC is off
+	stop       context.CancelFunc
+	background sync.WaitGroup
+}
+
+// New contacts nothing: the provider is discovered when the first JWT arrives. Call Close when done.
+func New(config Config) *Authenticator { return newAuthenticator(config, defaultTiming()) }
+
+func newAuthenticator(config Config, periods timing) *Authenticator {
+	config.Logger = cmp.Or(config.Logger, slog.Default())
+	life, stop := context.WithCancel(context.Background())
+	a := &Authenticator{keys: newAPIKeys(life, config.Keys, config.Logger), stop: stop}
+	a.background.Go(func() { every(life, keySweepEvery, a.keys.recheck) })
+	if config.OIDC.Issuer != "" {
+		a.jwts = newJWTs(life, config, periods)
+		a.background.Go(func() { every(life, periods.fetchEvery, a.jwts.provider.keepFresh) })
+	}
+	return a
+}
+
+// Authenticate returns the actor that bearer stands for, or an Unauthenticated or Unavailable refusal.
+func (a *Authenticator) Authenticate(ctx context.Context, bearer string) (domain.Actor, error) {
+	switch {
+	case bearer == "":
+		return domain.Actor{}, badToken("Send an API key or a JWT in the header Authorization: Bearer.")
+	case len(bearer) > maxTokenLength:
+		return domain.Actor{}, badToken("The token is over the limit of %d bytes.", maxTokenLength)
+	case domain.IsKeySecret(bearer):
+		return a.keys.authenticate(ctx, bearer)
+	case a.jwts == nil:
+		return domain.Actor{}, badToken("The token is not an API key, and this service has no OIDC provider.")
+	}
+	return a.jwts.authenticate(ctx, bearer)
+}
+
+// Verified reports whose token bearer is, if Authenticate has accepted it and it is known to be valid still. It reads
+// only memory.
+func (a *Authenticator) Verified(bearer string) (domain.Subject, bool) {
+	switch {
+	case bearer == "" || len(bearer) > maxTokenLength:
+		return "", false
+	case domain.IsKeySecret(bearer):
+		return a.keys.verified(bearer)
+	case a.jwts == nil:
+		return "", false
+	}
+	return a.jwts.verified(bearer)
+}
+
+// Close ends the background work and any call to the store or the provider.
+func (a *Authenticator) Close() {
+	a.stop()
+	a.background.Wait()
+	if a.jwts != nil {
+		a.jwts.close()
+	}
+}
+
+func badToken(format string, args ...any) error {
+	return domain.Refuse(domain.Unauthenticated, "unauthenticated", format, args...)
+}
+
+func cannotCheck(reason, detail string) error {
+	return &domain.Refusal{Kind: domain.Unavailable, Reason: reason, Detail: detail, RetryAfter: time.Second}
+}
+
+func every(ctx context.Context, period time.Duration, work func()) {
+	ticker := time.NewTicker(period)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			work()
+		}
+	}
+}
+
+// share runs work once for all concurrent callers with the same key. A caller that gives up leaves it running.
+func share[T any](ctx context.Context, group *singleflight.Group, key string, work func() (T, error)) (T, error) {
+	select {
+	case <-ctx.Done():
+		var none T
+		return none, ctx.Err()
+	case result := <-group.DoChan(key, func() (any, error) { return work() }):
+		value, _ := result.Val.(T)
+		return value, result.Err
+	}
+}

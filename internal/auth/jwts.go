@@ -1,0 +1,77 @@
+package auth
+
+import (
+	"context"
+	"crypto/sha256"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"linkdesk/domain"
+)
+
+const (
+	maxKnownJWTs      = 10_000
+	jwtForgottenAfter = 24 * time.Hour
+)
+
+// jwts turns the provider's tokens into actors, and remembers those it has accepted.
+type jwts struct {
+	config   OIDCConfig
+	provider *provider
+	signIns  *signIns
+	known    *otter.Cache[jwtDigest, knownJWT]
+}
+
+type jwtDigest [sha256.Size]byte
+
+type knownJWT struct {
+	subject   domain.Subject
+	expiresAt time.Time
+	signedBy  thumbprint
+}
+
+func newJWTs(life context.Context, config Config, periods timing) *jwts {
+	return &jwts{
+		config:   config.OIDC,
+		provider: newProvider(life, config.OIDC.Issuer, config.Logger, periods),
+		signIns:  newSignIns(life, config.People, config.Logger, periods.recordTimeout),
+		known: otter.Must(&otter.Options[jwtDigest, knownJWT]{
+			MaximumSize: maxKnownJWTs,
+			ExpiryCalculator: otter.ExpiryWritingFunc(func(entry otter.Entry[jwtDigest, knownJWT]) time.Duration {
+				return min(max(time.Until(entry.Value.expiresAt), time.Second), jwtForgottenAfter)
+			}),
+		}),
+	}
+}
+
+func (j *jwts) authenticate(ctx context.Context, raw string) (domain.Actor, error) {
+	token, signedBy, err := j.provider.verify(ctx, raw, j.config.Audience)
+	if err != nil {
+		return domain.Actor{}, err
+	}
+	subject, err := domain.ParseSubject(token.Subject)
+	if refusal, refused := domain.AsRefusal(err); refused {
+		return domain.Actor{}, badToken("The token's sub claim is refused. %s", refusal.Detail)
+	}
+	var all claims
+	if err := token.Claims(&all); err != nil {
+		return domain.Actor{}, badToken("The token's claims are not a JSON object.")
+	}
+	j.known.Set(sha256.Sum256([]byte(raw)), knownJWT{subject: subject, expiresAt: token.Expiry, signedBy: signedBy})
+	j.signIns.record(ctx, subject, all.profile())
+	return domain.Actor{Subject: subject, Roles: all.roles(j.config)}, nil
+}
+
+func (j *jwts) verified(raw string) (domain.Subject, bool) {
+	known, ok := j.known.GetIfPresent(sha256.Sum256([]byte(raw)))
+	if !ok || !time.Now().Before(known.expiresAt) || !j.provider.publishes(known.signedBy) {
+		return "", false
+	}
+	return known.subject, true
+}
+
+func (j *jwts) close() {
+	j.known.StopAllGoroutines()
+	j.signIns.recorded.StopAllGoroutines()
+}

@@ -1,0 +1,148 @@
+// Package ratelimit holds the budgets of visitors and writers. Every budget has a burst of ten seconds' worth, and
+// of at least one request. An IPv6 client is its /64. Memory is fixed at construction, and every shortage, of room
+// or of Redis, errs towards serving: no client is refused for what a stranger spent.
+package ratelimit
+
+import (
+	"hash/maphash"
+	"net/netip"
+	"sync"
+	"time"
+
+	"linkdesk/domain"
+)
+
+const (
+	burstWindow     = 10 * time.Second
+	slowestInterval = 365 * 24 * time.Hour
+	slotsPerSet     = 7 // with the lock, two cache lines
+)
+
+// pace is a rate, as the time that one request costs and the number that may come at once.
+type pace struct {
+	interval time.Duration
+	burst    int
+}
+
+// paceOf clamps the rate to between one request a year and one a nanosecond.
+func paceOf(perSecond float64) pace {
+	interval := slowestInterval
+	if perSecond > 1/slowestInterval.Seconds() {
+		interval = max(1, time.Duration(float64(time.Second)/perSecond))
+	}
+	return pace{interval: interval, burst: max(1, int(burstWindow/interval))}
+}
+
+// network is the part of an address that a budget belongs to.
+type network [16]byte
+
+func networkOf(addr netip.Addr) network {
+	bytes := addr.As16()
+	if !addr.Unmap().Is4() {
+		clear(bytes[8:])
+	}
+	return bytes
+}
+
+// buckets is a fixed table of token buckets. A key hashes, under a secret seed, to one set of slots. A newcomer takes
+// the slot that owes least, so a flood of new keys displaces its own kind and leaves heavy spenders limited.
+type buckets struct {
+	pace
+	seed  maphash.Seed
+	epoch time.Time
+	sets  []bucketSet
+}
+
+type bucketSet struct {
+	mu    sync.Mutex
+	slots [slotsPerSet]bucket
+}
+
+// bucket is the generic cell rate algorithm's one number: when, after the epoch, the bucket is full again.
+type bucket struct {
+	key    bucketKey
+	fullAt time.Duration
+}
+
+// bucketKey is zero only in an unused slot.
+type bucketKey uint64
+
+func newBuckets(perSecond float64, sets int) *buckets {
+	return &buckets{pace: paceOf(perSecond), seed: maphash.MakeSeed(), epoch: time.Now(), sets: make([]bucketSet, sets)}
+}
+
+func (b *buckets) addressKey(addr netip.Addr) bucketKey {
+	return bucketKey(maphash.Comparable(b.seed, networkOf(addr))) | 1
+}
+
+func (b *buckets) subjectKey(subject domain.Subject) bucketKey {
+	return bucketKey(maphash.String(b.seed, string(subject))) | 1
+}
+
+// take spends one token and returns zero, or returns how long it is until there is one.
+func (b *buckets) take(key bucketKey, now time.Time) time.Duration {
+	at, set := now.Sub(b.epoch), b.setOf(key)
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	slot := set.find(key)
+	if slot == nil {
+		slot = set.leastOwing()
+		*slot = bucket{key: key, fullAt: at}
+	}
+	wait := b.wait(slot, at)
+	if wait == 0 {
+		slot.fullAt = max(slot.fullAt, at) + b.interval
+	}
+	return wait
+}
+
+// refund returns a token that take spent.
+func (b *buckets) refund(key bucketKey) {
+	set := b.setOf(key)
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if slot := set.find(key); slot != nil {
+		slot.fullAt -= b.interval
+	}
+}
+
+// empty reports whether take would refuse.
+func (b *buckets) empty(key bucketKey, now time.Time) bool {
+	set := b.setOf(key)
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	slot := set.find(key)
+	return slot != nil && b.wait(slot, now.Sub(b.epoch)) > 0
+}
+
+func (b *buckets) wait(slot *bucket, at time.Duration) time.Duration {
+	return max(0, slot.fullAt-at-time.Duration(b.burst-1)*b.interval)
+}
+
+// setOf scales the key's upper half to the table, which is cheaper than a division.
+func (b *buckets) setOf(key bucketKey) *bucketSet {
+	return &b.sets[uint64(key>>32)*uint64(len(b.sets))>>32]
+}
+
+func (s *bucketSet) find(key bucketKey) *bucket {
+	for i := range s.slots {
+		if s.slots[i].key == key {
+			return &s.slots[i]
+		}
+	}
+	return nil
+}
+
+func (s *bucketSet) leastOwing() *bucket {
+	least := &s.slots[0]
+	for i := range s.slots {
+		slot := &s.slots[i]
+		if slot.key == 0 {
+			return slot
+		}
+		if slot.fullAt < least.fullAt {
+			least = slot
+		}
+	}
+	return least
+}
