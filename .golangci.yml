@@ -1,0 +1,82 @@
+version: "2"
+
+run:
+  relative-path-mode: gomod
+
+linters:
+  default: standard
+  enable:
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - lll
+    - misspell
+    - nilnesserr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    # The import direction: outside its tests, a package may import only those of ours that it allows.
+    depguard:
+      rules:
+        domain:
+          list-mode: lax
+          files: ["${base-path}/domain/**", "!$test"]
+          deny: &ours [{pkg: linkdesk/, desc: it goes against the import direction in .golangci.yml}]
+        migrations:
+          list-mode: lax
+          files: ["${base-path}/migrations/**", "!$test"]
+          deny: *ours
+        eventstore:
+          list-mode: lax
+          files: ["${base-path}/eventstore/**", "!$test"]
+          allow: [linkdesk/domain$]
+          deny: *ours
+        commands:
+          list-mode: lax
+          files: ["${base-path}/commands/**", "!$test"]
+          allow: [linkdesk/domain$, linkdesk/eventstore$]
+          deny: *ours
+        projections:
+          list-mode: lax
+          files: ["${base-path}/projections/**", "!$test"]
+          allow: [linkdesk/domain$, linkdesk/eventstore$]
+          deny: *ours
+        writeapi:
+          list-mode: lax
+          files: ["${base-path}/writeapi/**", "!$test"]
+          allow: [linkdesk/domain$, linkdesk/commands$, linkdesk/internal/web$, linkdesk/internal/wire$]
+          deny: *ours
+        readapi:
+          list-mode: lax
+          files: ["${base-path}/readapi/**", "!$test"]
+          allow: [linkdesk/domain$, linkdesk/projections$, linkdesk/internal/web$, linkdesk/internal/wire$]
+          deny: *ours
+        test-support:
+          list-mode: lax
+          files: ["${base-path}/internal/teststore/**"]
+          allow: [linkdesk/internal/localstore$, linkdesk/internal/teststore$]
+          deny: *ours
+    lll:
+      line-length: 120
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [linkdesk]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

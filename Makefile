@@ -1,0 +1,26 @@
+# deploy/setup.sh links what it installs for this checkout into .tools/bin.
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.DEFAULT_GOAL := help
+.PHONY: help run build test lint setup
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+run: setup build ## Serve on a private Postgres and Redis, with data in .linkdesk (more flags: ARGS=...)
+	@exec bin/linkdesk dev --data .linkdesk $(ARGS)
+
+build: ## Build bin/linkdesk
+	@deploy/setup.sh go
+	go build -o bin/linkdesk ./cmd/linkdesk
+
+test: setup ## Run every test with the race detector (more flags: ARGS=...)
+	@deploy/setup.sh cc
+	CGO_ENABLED=1 go test -race $(ARGS) ./...
+
+lint: ## Check style, common mistakes and import direction
+	@deploy/setup.sh go lint
+	.tools/bin/golangci-lint run --allow-parallel-runners ./...
+
+setup: ## Find Postgres and Redis, and install whichever is missing
+	@deploy/setup.sh go postgres redis
