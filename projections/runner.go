@@ -28,6 +28,7 @@ type Name string
 const (
 	ResolveName Name = "resolve"
 	LinksName   Name = "links"
+	ClicksName  Name = "clicks"
 )
 
 // Runner keeps every projection up to date.
@@ -36,6 +37,7 @@ type Runner struct {
 	log     *eventstore.Store
 	resolve *resolveProjector
 	links   *linksProjector
+	clicks  *clicksProjector
 	logger  *slog.Logger
 	metrics runnerMetrics
 }
@@ -49,6 +51,7 @@ func NewRunner(
 		pool: pool, log: log, logger: logger, metrics: newRunnerMetrics(registry),
 		resolve: &resolveProjector{table: NewResolveTable(client), log: log, pool: pool, logger: logger},
 		links:   &linksProjector{pool: pool, log: log},
+		clicks:  newClicksProjector(pool, logger, registry),
 	}
 }
 
@@ -82,6 +85,12 @@ func (r *Runner) Run(ctx context.Context) error {
 		Connected: func(context.Context) error { wake(); return nil },
 		Notified:  func(string) { wake() },
 	}
+	clickFeed, err := r.clicks.log.NewFeed(logger)
+	if err != nil {
+		return err
+	}
+	clicks := r.newFollower(ClicksName, clickFeed, r.clicks)
+	router.AddConsumerHandler(string(ClicksName), eventstore.ClickTopic, clickFeed, clicks.handle)
 
 	ctx, stop := context.WithCancel(ctx)
 	var group sync.WaitGroup
@@ -91,5 +100,6 @@ func (r *Runner) Run(ctx context.Context) error {
 	for _, f := range followers {
 		group.Go(func() { f.patrol(ctx) })
 	}
+	group.Go(func() { clicks.patrol(ctx) })
 	return router.Run(ctx)
 }

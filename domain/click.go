@@ -1,0 +1,129 @@
+package domain
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+const (
+	quarterSeconds = 15 * 60
+	// lastQuarter is in the year 9999.
+	lastQuarter Quarter = 281_000_000
+	// maxClickCount keeps any sum of counts far from overflow.
+	maxClickCount = 1 << 40
+
+	// MaxClickLabel is the most bytes in a name that clicks are counted under. It fits any host.
+	MaxClickLabel = 253
+)
+
+// Quarter is a quarter of an hour, numbered from 1970. Every time zone's hours and days are made of whole ones.
+type Quarter int64
+
+// QuarterOf is the quarter that holds a time.
+func QuarterOf(t time.Time) Quarter { return Quarter(max(0, t.Unix()) / quarterSeconds) }
+
+// Start is the quarter's first instant.
+func (q Quarter) Start() time.Time { return time.Unix(int64(q)*quarterSeconds, 0).UTC() }
+
+// Device is the kind of machine that a person clicked on.
+type Device string
+
+// The devices.
+const (
+	Desktop     Device = "desktop"
+	Mobile      Device = "mobile"
+	Tablet      Device = "tablet"
+	OtherDevice Device = "other"
+)
+
+// The names that stand in where a click has no referrer, browser or country of its own.
+const (
+	DirectReferrer = "direct"
+	OtherReferrer  = "other" // past the cap on a link's referrers
+	OtherBrowser   = "other"
+	UnknownCountry = "unknown"
+)
+
+// ClickKind is all that is kept of a visit besides its code. A bot's kind has only its quarter: bots are in no
+// breakdown.
+type ClickKind struct {
+	Quarter  Quarter
+	Referrer string
+	Device   Device
+	Browser  string
+	Country  string
+	Bot      bool
+}
+
+// ClickKey is what a click is counted under.
+type ClickKey struct {
+	Code Code
+	ClickKind
+}
+
+// ClickCount is how many clicks had one key.
+type ClickCount struct {
+	ClickKey
+	Clicks int64
+}
+
+// ClickLoss is how many visits in one quarter went uncounted.
+type ClickLoss struct {
+	Quarter Quarter
+	Clicks  int64
+}
+
+// ClickBatchID is random. The log takes a batch with a given id once, however often it is sent.
+type ClickBatchID [16]byte
+
+// ClickBatch is what one process counted, and what it lost, since its last batch.
+type ClickBatch struct {
+	ID      ClickBatchID
+	Region  string
+	Counts  []ClickCount
+	Dropped []ClickLoss
+}
+
+// Visits is how many visits the batch accounts for: people's, bots' and dropped ones.
+func (b ClickBatch) Visits() int64 {
+	var visits int64
+	for _, count := range b.Counts {
+		visits += count.Clicks
+	}
+	for _, loss := range b.Dropped {
+		visits += loss.Clicks
+	}
+	return visits
+}
+
+// Check says why the batch cannot be added to the aggregates, if it cannot.
+func (b ClickBatch) Check() error {
+	for _, c := range b.Counts {
+		if err := checkClicks(c.Quarter, c.Clicks); err != nil {
+			return err
+		}
+		for _, label := range [...]string{string(c.Code), c.Referrer, string(c.Device), c.Browser, c.Country, b.Region} {
+			if len(label) > MaxClickLabel || strings.IndexByte(label, 0) >= 0 {
+				return fmt.Errorf("a name holds a NUL or more than %d bytes", MaxClickLabel)
+			}
+		}
+	}
+	for _, loss := range b.Dropped {
+		if err := checkClicks(loss.Quarter, loss.Clicks); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkClicks(quarter Quarter, clicks int64) error {
+	if quarter < 0 || quarter > lastQuarter {
+		return errors.New("a time is out of range")
+	}
+	if clicks < 1 || clicks > maxClickCount {
+		return fmt.Errorf("a count of %d is out of range", clicks)
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package eventstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/ThreeDotsLabs/watermill"
+	wsql "github.com/ThreeDotsLabs/watermill-sql/v4/pkg/sql"
+	"github.com/ThreeDotsLabs/watermill/message"
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"linkdesk/domain"
+)
+
+// beginClicksLocked takes the click log's lock, which commands never wait for. Its timeouts are as in beginLocked.
+const beginClicksLocked = `BEGIN ISOLATION LEVEL READ COMMITTED;
+	SET LOCAL idle_in_transaction_session_timeout = '3s';
+	SET LOCAL lock_timeout = '5s';
+	SET LOCAL statement_timeout = '5s';
+	SELECT pg_advisory_xact_lock(hashtext('linkdesk'), 2)`
+
+// ClickLog is the gapless sequence of click batches. It is safe for concurrent use, by any number of processes.
+type ClickLog struct{ pool *pgxpool.Pool }
+
+// NewClickLog returns the click log in the pool's database. It does no I/O.
+func NewClickLog(pool *pgxpool.Pool) *ClickLog { return &ClickLog{pool: pool} }
+
+// Append adds a batch, unless the log holds its id. After an error it may or may not have: send the same batch again.
+func (l *ClickLog) Append(ctx context.Context, batch domain.ClickBatch) error {
+	payload, err := encodeClicks(batch)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
+	defer cancel()
+	msg := message.NewMessageWithContext(ctx, uuid.UUID(batch.ID).String(), payload)
+	msg.Metadata.Set(visitsHeader, strconv.FormatInt(batch.Visits(), 10))
+
+	err = pgx.BeginTxFunc(ctx, l.pool, pgx.TxOptions{BeginQuery: beginClicksLocked}, func(db pgx.Tx) error {
+		publisher, err := wsql.NewPublisher(wsql.TxFromPgx(db), wsql.PublisherConfig{SchemaAdapter: clickOutbox{}}, nil)
+		if err != nil {
+			return err
+		}
+		return publisher.Publish(ClickTopic, msg)
+	})
+	if err != nil {
+		return fmt.Errorf("append to the click log: %w", err)
+	}
+	return nil
+}
+
+// Head is the position of the last committed batch.
+func (l *ClickLog) Head(ctx context.Context) (int64, error) {
+	var head int64
+	if err := l.pool.QueryRow(ctx, `SELECT position FROM click_head`).Scan(&head); err != nil {
+		return 0, fmt.Errorf("read the head of the click log: %w", err)
+	}
+	return head, nil
+}
+
+// Read returns the next batches after a position, in order. There are none at the head.
+func (l *ClickLog) Read(ctx context.Context, after int64) ([]ClickRecord, error) {
+	var page []ClickRecord
+	err := l.pool.QueryRow(ctx, clickPageQuery(`$1::bigint`), after).Scan(nil, &page)
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return nil, fmt.Errorf("read the click log: %w", err)
+	}
+	return page, nil
+}
+
+// NewFeed returns a feed of the click log's pages, for ClickTopic. Nothing notifies it: it polls.
+func (l *ClickLog) NewFeed(logger watermill.LoggerAdapter) (*Feed, error) {
+	return newFeed(l.pool, clickOutbox{}, logger)
+}

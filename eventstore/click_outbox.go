@@ -1,0 +1,63 @@
+package eventstore
+
+import (
+	"encoding/json"
+	"fmt"
+
+	wsql "github.com/ThreeDotsLabs/watermill-sql/v4/pkg/sql"
+	"github.com/ThreeDotsLabs/watermill/message"
+)
+
+// ClickTopic is the click log's name in watermill.
+const ClickTopic = "clicks"
+
+const (
+	visitsHeader = "visits"
+
+	// A page ends after clickPageBatches, or with the batch that takes it past clickPageBytes.
+	clickPageBatches = 500
+	clickPageBytes   = 256 << 10
+)
+
+// clickOutbox is watermill-sql's view of the click log. It takes one batch a message, and gives a page of them as
+// JSON, with the last position as its offset.
+type clickOutbox struct{ outbox }
+
+// ReadClickPage returns the batches in a message from a ClickLog's feed.
+func ReadClickPage(msg *message.Message) ([]ClickRecord, error) {
+	var page []ClickRecord
+	if err := json.Unmarshal(msg.Payload, &page); err != nil {
+		return nil, fmt.Errorf("read a click log message: %w", err)
+	}
+	return page, nil
+}
+
+func (clickOutbox) InsertQuery(params wsql.InsertQueryParams) (wsql.Query, error) {
+	if len(params.Msgs) != 1 {
+		return wsql.Query{}, fmt.Errorf("the click log takes one batch at a time, not %d", len(params.Msgs))
+	}
+	msg := params.Msgs[0]
+	return wsql.Query{
+		Query: `SELECT append_click_batch($1, $2, $3, $4)`,
+		Args:  []any{msg.UUID, clickSchemaVersion, msg.Metadata.Get(visitsHeader), []byte(msg.Payload)},
+	}, nil
+}
+
+func (clickOutbox) SelectQuery(params wsql.SelectQueryParams) (wsql.Query, error) {
+	offset, err := params.OffsetsAdapter.NextOffsetQuery(wsql.NextOffsetQueryParams{Topic: params.Topic})
+	return wsql.Query{Query: clickPageQuery(offset.Query), Args: offset.Args}, err
+}
+
+// clickPageQuery selects the last position and the JSON of the page that follows the SQL expression after.
+func clickPageQuery(after string) string {
+	return fmt.Sprintf(`
+		SELECT max(position), json_agg(json_build_object(
+			'position', position, 'id', id, 'loggedAt', logged_at, 'schemaVersion', schema_version,
+			'visits', visits, 'payload', encode(payload, 'base64')) ORDER BY position)
+		FROM (
+			SELECT *, sum(length(payload)) OVER (ORDER BY position) - length(payload) AS bytes_before
+			FROM (SELECT * FROM click_batches WHERE position > (%s) ORDER BY position LIMIT %d) AS batches
+		) AS page
+		WHERE bytes_before < %d
+		HAVING count(*) > 0`, after, clickPageBatches, clickPageBytes)
+}

@@ -1,0 +1,142 @@
+package projections
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/ThreeDotsLabs/watermill/message"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"linkdesk/eventstore"
+)
+
+// clicksProjector adds the click log's batches to the aggregates.
+type clicksProjector struct {
+	pool     *pgxpool.Pool
+	log      *eventstore.ClickLog
+	logger   *slog.Logger
+	setAside prometheus.Counter
+
+	// working holds the projector to one connection beside its feed's, so that clicks cannot crowd out links.
+	working sync.Mutex
+}
+
+func newClicksProjector(pool *pgxpool.Pool, logger *slog.Logger, registry prometheus.Registerer) *clicksProjector {
+	return &clicksProjector{
+		pool: pool, log: eventstore.NewClickLog(pool), logger: logger,
+		setAside: promauto.With(registry).NewCounter(prometheus.CounterOpts{
+			Name: "linkdesk_click_batches_set_aside_total", Help: "Click batches that could not be read.",
+		}),
+	}
+}
+
+func (p *clicksProjector) consume(ctx context.Context, msg *message.Message) (bool, error) {
+	if !p.working.TryLock() {
+		return false, nil
+	}
+	defer p.working.Unlock()
+	page, err := eventstore.ReadClickPage(msg)
+	if err != nil {
+		return false, err
+	}
+	at, err := p.checkpoint(ctx)
+	if err != nil || !clicksFollow(at, page) {
+		return false, err
+	}
+	return p.apply(ctx, at, page)
+}
+
+func (p *clicksProjector) catchUp(ctx context.Context, feed *eventstore.Feed) (int64, error) {
+	p.working.Lock()
+	defer p.working.Unlock()
+	noted := time.Now()
+	// The checkpoint is read first, so it can be past the head only if the log was rewound without it.
+	at, err := p.checkpoint(ctx)
+	if err != nil {
+		return 0, err
+	}
+	head, err := p.log.Head(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if at > head {
+		return 0, eventstore.ErrForeignCursor
+	}
+	feed.SkipTo(head)
+	for deadline := time.Now().Add(roundBudget); at < head; {
+		if time.Now().After(deadline) {
+			return head - at, nil
+		}
+		next, err := p.step(ctx, at)
+		if err != nil {
+			return head - at, err
+		}
+		at = next
+	}
+	_, err = p.pool.Exec(ctx, `UPDATE checkpoints SET stamp = greatest(stamp, $3) WHERE name = $1 AND position >= $2`,
+		ClicksName, at, noted)
+	return 0, err
+}
+
+// step applies the page after a position and returns the checkpoint, which another projector may have moved.
+func (p *clicksProjector) step(ctx context.Context, at int64) (int64, error) {
+	page, err := p.log.Read(ctx, at)
+	if err != nil {
+		return 0, err
+	}
+	if !clicksFollow(at, page) {
+		return 0, fmt.Errorf("the click log lacks batches after %d", at)
+	}
+	if _, err := p.apply(ctx, at, page); err != nil {
+		return 0, err
+	}
+	return p.checkpoint(ctx)
+}
+
+// clicksFollow reports whether the page is an unbroken run that starts just after a position.
+func clicksFollow(position int64, page []eventstore.ClickRecord) bool {
+	for i, record := range page {
+		if record.Position != position+1+int64(i) {
+			return false
+		}
+	}
+	return len(page) > 0
+}
+
+func (p *clicksProjector) checkpoint(ctx context.Context) (int64, error) {
+	var at int64
+	err := p.pool.QueryRow(ctx, `SELECT position FROM checkpoints WHERE name = $1`, ClicksName).Scan(&at)
+	return at, err
+}
+
+// apply adds a page if the checkpoint is still at from, and reports whether it was.
+func (p *clicksProjector) apply(ctx context.Context, from int64, page []eventstore.ClickRecord) (bool, error) {
+	sums, to := sumClicks(page), page[len(page)-1].Position
+	writes := sums.writes()
+
+	var moved bool
+	err := pgx.BeginTxFunc(ctx, p.pool, pgx.TxOptions{BeginQuery: beginProjecting}, func(tx pgx.Tx) error {
+		result, err := tx.Exec(ctx, `UPDATE checkpoints SET position = $3 WHERE name = $1 AND position = $2`,
+			ClicksName, from, to)
+		if moved = result.RowsAffected() == 1; !moved {
+			return err
+		}
+		return tx.SendBatch(ctx, writes).Close()
+	})
+	if err != nil {
+		return false, fmt.Errorf("apply click batches %d to %d: %w", from+1, to, err)
+	}
+	if moved {
+		for position, reason := range sums.setAside {
+			p.setAside.Inc()
+			p.logger.Error("click batch set aside", "position", position, "reason", reason)
+		}
+	}
+	return moved, nil
+}
