@@ -47,7 +47,8 @@ func (w *Writes) AllowWrite(ctx context.Context, subject domain.Subject, addr ne
 	budgets := []budget{{"account", w.subjects, w.subjects.subjectKey(subject), sharedKey("subject", []byte(subject))}}
 	if addr.IsValid() {
 		from := networkOf(addr)
-		budgets = append(budgets, budget{"address", w.addresses, w.addresses.addressKey(addr), sharedKey("address", from[:])})
+		budgets = append(budgets,
+			budget{"address", w.addresses, w.addresses.addressKey(addr), sharedKey("address", from[:])})
 	}
 	now := w.now()
 	for i, b := range budgets {
