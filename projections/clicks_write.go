@@ -1,6 +1,9 @@
 package projections
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -62,12 +65,14 @@ func (s clickSums) queueCounts(writes *pgx.Batch) {
 		bot                                              []bool
 		clicks                                           []int64
 	)
-	for row, count := range s.counts {
+	// In the order of the index, neighbouring rows share its pages.
+	byCode := func(a, b clickRow) int { return cmp.Compare(a.Code, b.Code) }
+	for _, row := range slices.SortedFunc(maps.Keys(s.counts), byCode) {
 		code, quarter = append(code, string(row.Code)), append(quarter, row.Quarter.Start())
 		bot, referrer = append(bot, row.Bot), append(referrer, row.Referrer)
 		device, browser = append(device, string(row.Device)), append(browser, row.Browser)
 		country, region = append(country, row.Country), append(region, row.region)
-		clicks = append(clicks, count)
+		clicks = append(clicks, s.counts[row])
 	}
 	writes.Queue(`
 		INSERT INTO click_counts AS c (code, quarter, bot, referrer, device, browser, country, region, clicks)

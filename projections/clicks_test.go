@@ -1,0 +1,147 @@
+package projections_test
+
+import (
+	"context"
+	"log/slog"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"linkdesk/domain"
+	"linkdesk/eventstore"
+	"linkdesk/internal/teststore"
+	"linkdesk/migrations"
+	"linkdesk/projections"
+)
+
+const clickedIn domain.Quarter = 2_000_000
+
+// clickRig is a database with projectors running on it.
+type clickRig struct {
+	t    testing.TB
+	pool *pgxpool.Pool
+	log  *eventstore.ClickLog
+}
+
+func newClickRig(t testing.TB, projectors int) clickRig {
+	pool, err := pgxpool.New(t.Context(), teststore.Database(t))
+	require.NoError(t, err)
+	t.Cleanup(pool.Close)
+	require.NoError(t, migrations.Apply(t.Context(), pool.Config().ConnConfig))
+	options, err := redis.ParseURL(teststore.Redis(t).URL())
+	require.NoError(t, err)
+	client := redis.NewClient(options)
+
+	ctx, stop := context.WithCancel(context.Background())
+	var group sync.WaitGroup
+	t.Cleanup(func() { stop(); group.Wait(); assert.NoError(t, client.Close()) })
+	for range projectors {
+		runner := projections.NewRunner(pool, client, slog.New(slog.DiscardHandler), prometheus.NewRegistry())
+		group.Go(func() { assert.NoError(t, runner.Run(ctx)) })
+	}
+	return clickRig{t, pool, eventstore.NewClickLog(pool)}
+}
+
+func clicksOn(code domain.Code, kind domain.ClickKind, clicks int64) domain.ClickCount {
+	return domain.ClickCount{ClickKey: domain.ClickKey{Code: code, ClickKind: kind}, Clicks: clicks}
+}
+
+func (r clickRig) append(counts []domain.ClickCount, dropped ...domain.ClickLoss) {
+	batch := domain.ClickBatch{ID: domain.ClickBatchID(uuid.New()), Region: "eu", Counts: counts, Dropped: dropped}
+	require.NoError(r.t, r.log.Append(r.t.Context(), batch))
+}
+
+func (r clickRig) number(query string) (n int64) {
+	assert.NoError(r.t, r.pool.QueryRow(r.t.Context(), query).Scan(&n))
+	return n
+}
+
+// settle waits for a stamp that proves the projection holds every batch so far.
+func (r clickRig) settle() {
+	query := `SELECT count(*) FROM checkpoints WHERE name = 'clicks' AND stamp > '` +
+		time.Now().Format(time.RFC3339Nano) + `'`
+	require.Eventually(r.t, func() bool { return r.number(query) == 1 }, time.Minute, 20*time.Millisecond)
+}
+
+func (r clickRig) clicks(code domain.Code, from, to time.Time) int64 {
+	clicks, err := projections.NewClickStats(r.pool).LinkClicks(r.t.Context(), code, from, to)
+	require.NoError(r.t, err)
+	return clicks
+}
+
+func TestRacingProjectorsCountEachClickOnce(t *testing.T) {
+	t.Parallel()
+	r := newClickRig(t, 3)
+	for range 2 {
+		for range 25 {
+			r.append([]domain.ClickCount{clicksOn("spring", domain.ClickKind{Quarter: clickedIn}, 2)},
+				domain.ClickLoss{Quarter: clickedIn, Clicks: 1})
+		}
+		r.settle()
+	}
+	assert.EqualValues(t, 100, r.clicks("spring", clickedIn.Start(), (clickedIn+1).Start()))
+	assert.EqualValues(t, 50, r.number(`SELECT sum(clicks) FROM click_losses`))
+}
+
+func TestALinksClicksArePeoplesInTheRange(t *testing.T) {
+	t.Parallel()
+	r := newClickRig(t, 1)
+	r.append([]domain.ClickCount{
+		clicksOn("spring", domain.ClickKind{Quarter: clickedIn - 1}, 1),
+		clicksOn("spring", domain.ClickKind{Quarter: clickedIn, Device: domain.Mobile}, 2),
+		clicksOn("spring", domain.ClickKind{Quarter: clickedIn, Device: domain.Tablet}, 4),
+		clicksOn("spring", domain.ClickKind{Quarter: clickedIn, Bot: true}, 8),
+		clicksOn("spring", domain.ClickKind{Quarter: clickedIn + 1}, 16),
+		clicksOn("SPRING", domain.ClickKind{Quarter: clickedIn}, 32),
+	})
+	r.settle()
+	start := clickedIn.Start()
+	assert.EqualValues(t, 6, r.clicks("spring", start, start.Add(15*time.Minute)))
+	assert.EqualValues(t, 22, r.clicks("spring", start.Add(time.Minute), start.Add(16*time.Minute)))
+	assert.Zero(t, r.clicks("unseen", start, start.Add(time.Hour)))
+}
+
+func TestABadClickBatchIsSetAsideAndCountedAsLost(t *testing.T) {
+	t.Parallel()
+	r, kind := newClickRig(t, 1), domain.ClickKind{Quarter: clickedIn}
+	_, err := r.pool.Exec(t.Context(), `SELECT
+		append_click_batch(gen_random_uuid(), 1, 10, 'not JSON'), append_click_batch(gen_random_uuid(), 99, 20, '{}')`)
+	require.NoError(t, err)
+	r.append([]domain.ClickCount{clicksOn("spring", kind, 30), clicksOn("a\x00b", kind, 40)})
+	r.append([]domain.ClickCount{clicksOn("spring", kind, 1)})
+	r.settle()
+	assert.EqualValues(t, 1, r.clicks("spring", clickedIn.Start(), (clickedIn+1).Start()))
+	assert.EqualValues(t, 3, r.number(`SELECT count(*) FROM click_batches_set_aside`))
+	assert.EqualValues(t, 100, r.number(`SELECT sum(clicks) FROM click_losses`))
+}
+
+// BenchmarkClickProjection logs and projects five seconds in which each of 100,000 codes is clicked once a second.
+func BenchmarkClickProjection(b *testing.B) {
+	const codes, seconds, batchKeys = 100_000, 5, 25_000
+	r, counts := newClickRig(b, 1), make([]domain.ClickCount, codes)
+	for i := range counts {
+		counts[i] = clicksOn(domain.Code(strconv.Itoa(1_000_000+i)), domain.ClickKind{
+			Quarter: clickedIn, Referrer: "direct", Device: domain.Desktop, Browser: "Chrome", Country: "unknown",
+		}, 1)
+	}
+	var appending time.Duration
+	for b.Loop() {
+		start := time.Now()
+		for i := 0; i < codes*seconds; i += batchKeys {
+			r.append(counts[i%codes:][:batchKeys])
+		}
+		appending += time.Since(start)
+		r.settle()
+	}
+	require.EqualValues(b, codes*seconds*b.N, r.number(`SELECT sum(clicks) FROM click_counts`))
+	b.ReportMetric(float64(codes*seconds*b.N)/appending.Seconds(), "logged/s")
+	b.ReportMetric(float64(codes*seconds*b.N)/b.Elapsed().Seconds(), "projected/s")
+}
