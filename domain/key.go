@@ -45,6 +45,17 @@ func (k Key) WorksAt(now time.Time) bool {
 	return k.ID != "" && k.RevokedAt == nil && (k.ExpiresAt == nil || now.Before(*k.ExpiresAt))
 }
 
+// StatusAt is "active", "expired" or "revoked".
+func (k Key) StatusAt(now time.Time) string {
+	switch {
+	case k.RevokedAt != nil:
+		return "revoked"
+	case k.WorksAt(now):
+		return "active"
+	}
+	return "expired"
+}
+
 // IssueKey decides on a new key.
 func IssueKey(by Actor, key KeyIssued, now time.Time) ([]Event, error) {
 	if err := by.Require(ManageKeys()); err != nil {

@@ -15,6 +15,7 @@ const (
 	Unauthenticated                 // the caller is unknown
 	Forbidden                       // the caller may not do this
 	NotFound                        // there is no such thing, or the caller may not see it
+	Unsupported                     // the thing exists, and does not take this method
 	Conflict                        // something else has the name
 	Stale                           // the caller saw an older version
 	Unversioned                     // the caller did not say which version it saw

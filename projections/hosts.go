@@ -39,15 +39,15 @@ type HostFilter struct {
 const activeAtNow = `disabled_at IS NULL AND (expires_at IS NULL OR expires_at > @now)
 	AND (starts_at IS NULL OR starts_at <= @now)`
 
-// Hosts lists hosts by name, starting after one.
+// Hosts lists hosts by name, starting after one if it is given.
 func (c *Catalog) Hosts(
-	ctx context.Context, filter HostFilter, after domain.Host, limit int, now time.Time,
+	ctx context.Context, filter HostFilter, after *domain.Host, limit int, now time.Time,
 ) ([]Host, error) {
 	rows, _ := c.pool.Query(ctx, `
 		SELECT host, status, approver, approved_at, to_char(review_due, 'YYYY-MM-DD'), note, allowed_params, denied_paths,
 			(SELECT count(*) FROM links WHERE links.host = hosts.host AND `+activeAtNow+`)
 		FROM hosts
-		WHERE status = @status AND host > @after
+		WHERE status = @status AND host > coalesce(@after, '')
 			AND (@overdue::boolean IS NULL OR @overdue = (status = 'approved' AND review_due < @today::text::date))
 		ORDER BY host LIMIT @limit`,
 		pgx.NamedArgs{

@@ -49,6 +49,9 @@ type LinkKey struct {
 	Position  int64     `json:"p"`
 }
 
+// KeyOf returns a link's place in a list.
+func KeyOf(link domain.Link) LinkKey { return LinkKey{link.CreatedAt.UTC(), link.Position} }
+
 // Links lists links newest first, starting after a place if one is given.
 func (c *Catalog) Links(ctx context.Context, filter LinkFilter, after *LinkKey, limit int) ([]domain.Link, error) {
 	conditions, args := []string{"true"}, pgx.NamedArgs{"limit": limit}

@@ -1,0 +1,20 @@
+// Command linkdesk is a self-hosted URL shortener that can prove who pointed a link where.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"linkdesk/internal/cli"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	code := cli.Run(ctx, cli.Environment{
+		Args: os.Args[1:], Getenv: os.Getenv, In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
+	})
+	stop()
+	os.Exit(code)
+}

@@ -1,0 +1,55 @@
+package app
+
+import (
+	"context"
+	"net/netip"
+	"os"
+	"os/user"
+	"strconv"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"linkdesk/commands"
+	"linkdesk/domain"
+	"linkdesk/eventstore"
+	"linkdesk/internal/stores"
+	"linkdesk/migrations"
+)
+
+// Operator runs commands straight on the database, for someone who holds its URL and so needs no token.
+type Operator struct {
+	Caller   commands.Caller
+	Commands *commands.Service
+	Log      *eventstore.Store
+	pool     *pgxpool.Pool
+}
+
+// OpenOperator migrates the database if need be. Its events name the actor "operator:" and the login name.
+func OpenOperator(ctx context.Context, postgres stores.Postgres) (*Operator, error) {
+	if err := migrations.Apply(ctx, postgres.Conn()); err != nil {
+		return nil, err
+	}
+	pool, err := postgres.Pool(stores.Use{Name: "operator", Size: 2})
+	if err != nil {
+		return nil, err
+	}
+	login := strconv.Itoa(os.Getuid())
+	if current, err := user.Current(); err == nil {
+		login = current.Username
+	}
+	log := eventstore.New(pool)
+	return &Operator{
+		Caller:   commands.Caller{Actor: domain.Actor{Subject: domain.Subject("operator:" + login), Roles: domain.Admin}},
+		Commands: commands.New(log, domain.Policy{}, detached{}, detached{}), Log: log, pool: pool,
+	}, nil
+}
+
+// Close releases the database.
+func (o *Operator) Close() { o.pool.Close() }
+
+// detached stands in for a server: an operator has no rate limit, and no redirects of its own to wait for.
+type detached struct{}
+
+func (detached) AllowWrite(context.Context, domain.Subject, netip.Addr) error { return nil }
+
+func (detached) Await(context.Context, int64, ...domain.Code) bool { return false }

@@ -1,0 +1,118 @@
+// Package app wires the packages into a process. It is the one place where the read side and the write side meet.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"linkdesk/internal/config"
+	"linkdesk/internal/resolver"
+)
+
+// Server is a running Link Desk process.
+type Server struct {
+	config   config.Config
+	logger   *slog.Logger
+	registry *prometheus.Registry
+	resolver *resolver.Resolver
+
+	main, metrics *listener
+	failed        chan error
+	stops         []func() // run in reverse, so nothing stops before what depends on it
+	stopOnce      sync.Once
+}
+
+// Start migrates if Postgres is up, and serves. While it is down the server starts anyway and migrates later.
+// ctx bounds only the start.
+func Start(ctx context.Context, c config.Config, logger *slog.Logger) (*Server, error) {
+	s := &Server{config: c, logger: logger, registry: prometheus.NewRegistry(), failed: make(chan error, 1)}
+	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	if err := s.start(ctx); err != nil {
+		s.Stop()
+		return nil, err
+	}
+	logger.Info("serving", "listen", s.URL())
+	return s, nil
+}
+
+func (s *Server) start(ctx context.Context) (err error) {
+	if s.main, err = s.listen(ctx, s.config.Listen); err != nil {
+		return fmt.Errorf("LINKDESK_LISTEN (--listen): %w", err)
+	}
+	if s.config.MetricsListen != "" {
+		if s.metrics, err = s.listen(ctx, s.config.MetricsListen); err != nil {
+			return fmt.Errorf("LINKDESK_METRICS_LISTEN (--metrics-listen): %w", err)
+		}
+	}
+	if err := s.migrate(ctx); err != nil {
+		return err
+	}
+	handler, err := s.wire()
+	if err != nil {
+		return err
+	}
+	if s.metrics != nil {
+		routes := http.NewServeMux()
+		routes.Handle("GET /metrics", promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}))
+		s.serve(s.metrics, routes)
+	}
+	s.serve(s.main, handler)
+	return nil
+}
+
+// URL is where the server listens.
+func (s *Server) URL() string { return s.main.url() }
+
+// MetricsURL is where it serves metrics, if it does.
+func (s *Server) MetricsURL() string { return s.metrics.url() + "/metrics" }
+
+// Ready waits until both projections can serve redirects.
+func (s *Server) Ready(ctx context.Context) error { return s.resolver.AwaitHealthy(ctx) }
+
+// Wait serves until ctx ends or a part of the server fails, and then stops.
+func (s *Server) Wait(ctx context.Context) (err error) {
+	select {
+	case <-ctx.Done():
+	case err = <-s.failed:
+	}
+	s.Stop()
+	return err
+}
+
+// Stop finishes the requests under way, writes the last clicks and closes the stores.
+func (s *Server) Stop() {
+	s.stopOnce.Do(func() {
+		for _, stop := range slices.Backward(s.stops) {
+			stop()
+		}
+	})
+}
+
+func (s *Server) onStop(stop func()) { s.stops = append(s.stops, stop) }
+
+func (s *Server) fail(err error) {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return
+	}
+	select {
+	case s.failed <- err:
+	default:
+	}
+}
+
+// background runs work until its turn in Stop, which waits for it to return.
+func (s *Server) background(work func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var group sync.WaitGroup
+	group.Go(func() { work(ctx) })
+	s.onStop(func() { cancel(); group.Wait() })
+}

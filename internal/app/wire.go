@@ -1,0 +1,114 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/netip"
+	"slices"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/redis/go-redis/v9"
+
+	"linkdesk/commands"
+	"linkdesk/eventstore"
+	"linkdesk/internal/auth"
+	"linkdesk/internal/clicks"
+	"linkdesk/internal/ratelimit"
+	"linkdesk/internal/resolver"
+	"linkdesk/internal/stores"
+	"linkdesk/internal/web"
+	"linkdesk/internal/wire"
+	"linkdesk/projections"
+	"linkdesk/readapi"
+	"linkdesk/writeapi"
+)
+
+// pools has one pool for each kind of work. A pool that no role uses opens no connection.
+type pools struct{ probe, redirects, clicks, commands, access, queries, projectors *pgxpool.Pool }
+
+func (s *Server) openPools() (p pools, err error) {
+	open := func(use stores.Use) *pgxpool.Pool {
+		pool, failure := s.config.Postgres.Pool(use)
+		if err = cmp.Or(err, failure); failure == nil {
+			s.onStop(pool.Close)
+		}
+		return pool
+	}
+	var warm int32
+	if s.config.Roles.Redirect {
+		warm = 2
+	}
+	p = pools{
+		probe:      open(stores.Use{Name: "probe", Size: 2}),
+		redirects:  open(stores.Use{Name: "redirects", Size: 6, Warm: warm, ByIndex: true}),
+		clicks:     open(stores.Use{Name: "clicks", Size: 1, ByIndex: true}),
+		commands:   open(stores.Use{Name: "commands", Size: 2, ByIndex: true}),
+		access:     open(stores.Use{Name: "access", Size: 2}),
+		queries:    open(stores.Use{Name: "queries", Size: 6}),
+		projectors: open(stores.Use{Name: "projectors", Size: 6, ByIndex: true}),
+	}
+	return p, err
+}
+
+func (s *Server) closeOnStop(client redis.UniversalClient) redis.UniversalClient {
+	s.onStop(func() { _ = client.Close() }) // nothing is buffered in a client
+	return client
+}
+
+// wire starts what the process's roles need, and returns the main listener's handler.
+func (s *Server) wire() (http.Handler, error) {
+	c := s.config
+	p, err := s.openPools()
+	if err != nil {
+		return nil, err
+	}
+	quick := s.closeOnStop(c.Redis.Quick())
+	if c.Roles.Projector {
+		runner := projections.NewRunner(p.projectors, s.closeOnStop(c.Redis.Patient()), s.logger, s.registry)
+		s.background(func(ctx context.Context) { s.fail(runner.Run(ctx)) })
+	}
+	s.resolver = resolver.New(resolver.Config{
+		Table: projections.NewResolveTable(quick), Links: p.redirects, Probe: p.probe,
+		DisableWindow: c.DisableWindow, OutageGrace: c.OutageGrace, Logger: s.logger, Registry: s.registry,
+	})
+	s.background(s.resolver.Run)
+
+	access := eventstore.New(p.access)
+	authenticator := auth.New(auth.Config{Keys: access, People: access, OIDC: c.OIDC, Logger: s.logger})
+	s.onStop(authenticator.Close)
+
+	f := front{health: s.resolver.Health, api: notServed("api"), redirects: notServed("redirect")}
+	if c.Roles.Redirect {
+		f.redirects = s.redirects(p, authenticator)
+	}
+	if c.Roles.API {
+		f.api = s.api(p, quick, authenticator)
+	}
+	return f, nil
+}
+
+func (s *Server) redirects(p pools, authenticator *auth.Authenticator) http.Handler {
+	c := s.config
+	buffer := clicks.NewBuffer(eventstore.NewClickLog(p.clicks), clicks.Config{
+		Region: c.Region, Logger: s.logger, Registry: s.registry,
+	})
+	s.background(buffer.Run)
+	return readapi.NewRedirects(readapi.RedirectConfig{
+		Resolver: s.resolver, Budgets: ratelimit.NewVisitors(c.RateResolve, c.RateMiss),
+		Verified: authenticator.Verified, Count: buffer.Record, Registry: s.registry,
+		Address: func(r *http.Request) netip.Addr { return web.ClientAddress(r, c.TrustedProxies) },
+	})
+}
+
+func (s *Server) api(p pools, quick redis.UniversalClient, authenticator *auth.Authenticator) http.Handler {
+	c := s.config
+	base := wire.BaseURL(cmp.Or(c.BaseURL, s.URL()))
+	limiter := ratelimit.NewWrites(quick, c.RateWrite, s.logger)
+	service := commands.New(eventstore.New(p.commands), c.Policy, limiter, s.resolver)
+	queries := &readapi.Queries{
+		Catalog: projections.NewCatalog(p.queries), Clicks: projections.NewClickStats(p.queries), Base: base,
+	}
+	routes := slices.Concat(readapi.Routes(queries), writeapi.Routes(service, queries.Catalog, base))
+	return web.NewAPI(routes, authenticator, c.TrustedProxies, s.logger, s.registry)
+}

@@ -1,0 +1,67 @@
+// Package cli is the command line, one command a file. Results go to standard output, and all else to standard error.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"linkdesk/domain"
+	"linkdesk/internal/stores"
+)
+
+// Environment is what the process was started with.
+type Environment struct {
+	Args     []string
+	Getenv   func(string) string
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Run runs a command until it ends or ctx does, and returns the exit code.
+func Run(ctx context.Context, env Environment) int {
+	root := &cobra.Command{
+		Use:           "linkdesk",
+		Short:         "A self-hosted URL shortener that can prove who pointed a link where",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(devCommand(env), serveCommand(env), migrateCommand(env), tokenCommand(env))
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
+	})
+	root.SetArgs(append([]string{}, env.Args...))
+	root.SetIn(env.In)
+	root.SetOut(env.Out)
+	root.SetErr(env.Err)
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	message := err.Error()
+	if refusal, ok := domain.AsRefusal(err); ok {
+		message = refusal.Detail
+	}
+	root.PrintErrln("linkdesk:", message)
+	return 1
+}
+
+// group is a command that only holds others. Cobra would answer a misspelt one with help and exit code 0.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func (env Environment) logger(level slog.Level) *slog.Logger {
+	logger := slog.New(slog.NewJSONHandler(env.Err, &slog.HandlerOptions{Level: level}))
+	stores.LogRedisTo(logger)
+	return logger
+}

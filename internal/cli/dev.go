@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"linkdesk/internal/app"
+	"linkdesk/internal/config"
+	"linkdesk/internal/localstore"
+	"linkdesk/internal/stores"
+)
+
+const devWelcome = `
+Link Desk is running at %[1]s
+Admin key: %[2]s
+
+Make a short link (%[3]s is approved):
+
+  curl -s %[1]s/v1/links -H 'Authorization: Bearer %[2]s' -H 'Idempotency-Key: %[4]s' ` +
+	`-H 'Content-Type: application/json' -d '{"destination": "https://%[3]s/hello"}'
+
+For other commands, in another terminal:
+
+  . %[5]s
+
+Ctrl-C stops everything and keeps the data.
+`
+
+func devCommand(env Environment) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "dev",
+		Short:   "Serve on loopback from a private Postgres and Redis",
+		Example: "  linkdesk dev --data ./data",
+		Args:    cobra.NoArgs,
+	}
+	data := cmd.Flags().String("data", "", "the folder for the stores, by default ~/.local/share/linkdesk")
+	loader := config.NewLoader(cmd.Flags(), config.Server)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		c, err := loader.Load(env.Getenv)
+		if err != nil {
+			return err
+		}
+		if !loader.Given("log-level", env.Getenv) {
+			c.LogLevel = slog.LevelWarn
+		}
+		dir, err := devFolder(*data, env.Getenv)
+		if err != nil {
+			return err
+		}
+		err = dev{env: env, config: c, dir: dir, anyPort: !loader.Given("listen", env.Getenv)}.run(cmd.Context())
+		if errors.Is(err, context.Canceled) {
+			return nil // Ctrl-C during the start
+		}
+		return err
+	}
+	return cmd
+}
+
+func devFolder(given string, getenv func(string) string) (string, error) {
+	if given != "" {
+		return filepath.Abs(given)
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("give --data: %w", err)
+	}
+	return filepath.Join(cmp.Or(getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "linkdesk"), nil
+}
+
+type dev struct {
+	env     Environment
+	config  config.Config
+	dir     string
+	anyPort bool // take a free port if the default one is in use
+}
+
+func (d dev) run(ctx context.Context) (err error) {
+	local, err := localstore.Open(ctx, d.dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, local.Close()) }()
+	if d.config.Postgres, err = stores.ParsePostgres(local.DatabaseURL); err != nil {
+		return err
+	}
+	if d.config.Redis, err = stores.ParseRedis(local.RedisURL); err != nil {
+		return err
+	}
+	key, err := seedDev(ctx, d.config.Postgres, d.dir)
+	if err != nil {
+		return err
+	}
+
+	server, err := d.start(ctx)
+	if err != nil {
+		return err
+	}
+	defer server.Stop()
+	if err := server.Ready(ctx); err != nil {
+		return err
+	}
+	script, err := writeDevScript(d.dir, server.URL(), key, local)
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintf(d.env.Out, devWelcome, server.URL(), key, devHost, uuid.New(), shellWord(script)); err != nil {
+		return err
+	}
+	return server.Wait(ctx)
+}
+
+func (d dev) start(ctx context.Context) (*app.Server, error) {
+	logger := d.env.logger(d.config.LogLevel)
+	server, err := app.Start(ctx, d.config, logger)
+	if d.anyPort && errors.Is(err, syscall.EADDRINUSE) {
+		d.config.Listen = "127.0.0.1:0"
+		return app.Start(ctx, d.config, logger)
+	}
+	return server, err
+}

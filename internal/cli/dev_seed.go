@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"linkdesk/commands"
+	"linkdesk/domain"
+	"linkdesk/internal/app"
+	"linkdesk/internal/localstore"
+	"linkdesk/internal/stores"
+)
+
+const (
+	devHost        = "example.com"
+	devReviewYears = 10
+)
+
+// seedDev approves a host in a new database, and returns an admin key: the last start's, while that works.
+func seedDev(ctx context.Context, postgres stores.Postgres, dir string) (string, error) {
+	operator, err := app.OpenOperator(ctx, postgres)
+	if err != nil {
+		return "", err
+	}
+	defer operator.Close()
+
+	head, err := operator.Log.Head(ctx)
+	if err == nil && head.Position == 0 {
+		_, _, err = operator.Commands.ApproveHost(ctx, operator.Caller, commands.HostReview{
+			Host: devHost, ReviewDue: string(domain.DateOf(time.Now().AddDate(devReviewYears, 0, 0))),
+			Note: new("Approved by linkdesk dev, to try things out."),
+		})
+	}
+	if err != nil {
+		return "", err
+	}
+
+	file := filepath.Join(dir, "admin-key")
+	if saved, err := os.ReadFile(file); err == nil {
+		secret := strings.TrimSpace(string(saved))
+		if key, err := operator.Log.FindKey(ctx, domain.DigestKey(secret)); err != nil || key.WorksAt(time.Now()) {
+			return secret, err
+		}
+	}
+	secret, err := operator.Commands.IssueKey(ctx, operator.Caller, commands.NewKey{
+		Subject: "admin", Roles: domain.Admin.Names(),
+	})
+	if err != nil {
+		return "", err
+	}
+	return secret, os.WriteFile(file, []byte(secret+"\n"), 0o600)
+}
+
+// writeDevScript saves a shell script that points other commands at this start's ports.
+func writeDevScript(dir, url, key string, local *localstore.Stores) (string, error) {
+	file := filepath.Join(dir, "env")
+	script := fmt.Sprintf("export LINKDESK_URL=%s\nexport LINKDESK_TOKEN=%s\n"+
+		"export LINKDESK_DATABASE_URL=%s\nexport LINKDESK_REDIS_URL=%s\n",
+		shellWord(url), shellWord(key), shellWord(local.DatabaseURL), shellWord(local.RedisURL))
+	return file, os.WriteFile(file, []byte(script), 0o600)
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

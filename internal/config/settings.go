@@ -1,0 +1,52 @@
+package config
+
+import (
+	"time"
+
+	"linkdesk/internal/stores"
+)
+
+const minDisableWindow = 5 * time.Second
+
+// settings is the one place where a setting has its name, default and meaning.
+func (c *Config) settings() []setting {
+	return []setting{
+		{Database, "database-url", "", true, "the Postgres URL", into(&c.Postgres, stores.ParsePostgres)},
+		{Redis, "redis-url", "", true, "the Redis URL", into(&c.Redis, stores.ParseRedis)},
+
+		{Server, "listen", "127.0.0.1:8080", false, "the address to serve on", into(&c.Listen, address)},
+		{Server, "metrics-listen", "", false, "the address of /metrics, off if unset", into(&c.MetricsListen, address)},
+		{Server, "base-url", "", false, "the start of every short URL, from the listen address if unset",
+			into(&c.BaseURL, baseURL)},
+		{Server, "roles", "redirect,api,projector", false, "what this process does", into(&c.Roles, processRoles)},
+		{Server, "log-level", "info", false, "debug, info, warn or error", into(&c.LogLevel, logLevel)},
+		{Server, "region", "default", false, "this instance's name in the stats", into(&c.Region, region)},
+
+		{Server, "oidc-issuer", "", false, "the OIDC provider's issuer URL", into(&c.OIDC.Issuer, issuer)},
+		{Server, "oidc-audience", "", false, "the audience that tokens must name", into(&c.OIDC.Audience, verbatim)},
+		{Server, "oidc-roles-claim", "roles", false, "the claim that grants roles, which may be a dotted path",
+			into(&c.OIDC.RolesClaim, verbatim)},
+		{Server, "oidc-default-roles", "marketer", false, "the roles of a token that grants none, or none",
+			into(&c.OIDC.DefaultRoles, defaultRoles)},
+		{Server, "oidc-group-roles", "", false, "roles for group names in the claim, as group=role,role;group=role",
+			into(&c.OIDC.GroupRoles, groupRoles)},
+		{Server, "trusted-proxies", "", false, "the CIDRs whose X-Forwarded-For counts", into(&c.TrustedProxies, proxies)},
+
+		{Server, "rate-resolve", "500", false, "visits a second from one address", into(&c.RateResolve, rate)},
+		{Server, "rate-miss", "10", false, "404s a second from one address", into(&c.RateMiss, rate)},
+		{Server, "rate-write", "10", false, "creates and edits a second by one subject", into(&c.RateWrite, rate)},
+
+		{Server, "disable-window", "60s", false, "the longest that a disabled link can still redirect",
+			into(&c.DisableWindow, durationFrom(minDisableWindow))},
+		{Server, "outage-grace", "1h", false, "how long Redis alone is trusted while Postgres is down",
+			into(&c.OutageGrace, durationFrom(0))},
+		{Server, "allow-301", "false", false, "let a link ask for a 301", into(&c.Policy.Allow301, boolean)},
+	}
+}
+
+func into[T any](field *T, parse func(string) (T, error)) func(string) error {
+	return func(text string) (err error) {
+		*field, err = parse(text)
+		return err
+	}
+}

@@ -1,0 +1,145 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"linkdesk/domain"
+	"linkdesk/internal/clientaddr"
+)
+
+const (
+	minRate = 0.1 // a burst of ten seconds' worth must hold one request
+	maxRate = 1e9
+)
+
+func verbatim(text string) (string, error) { return text, nil }
+
+func list(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+}
+
+func boolean(text string) (bool, error) {
+	value, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, fmt.Errorf("must be true or false, not %q", text)
+	}
+	return value, nil
+}
+
+func rate(text string) (float64, error) {
+	if value, err := strconv.ParseFloat(text, 64); err == nil && value >= minRate && value <= maxRate {
+		return value, nil
+	}
+	return 0, fmt.Errorf("must be a number from %g to %.0f, not %q", minRate, maxRate, text)
+}
+
+func durationFrom(least time.Duration) func(string) (time.Duration, error) {
+	return func(text string) (time.Duration, error) {
+		value, err := time.ParseDuration(text)
+		if err != nil || value < least {
+			return 0, fmt.Errorf("must be a duration such as 90s or 2h, at least %s, not %q", least, text)
+		}
+		return value, nil
+	}
+}
+
+func address(text string) (string, error) {
+	_, port, err := net.SplitHostPort(text)
+	if _, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil {
+		return "", fmt.Errorf("must be host:port, such as 127.0.0.1:8080 or :8080, not %q", text)
+	}
+	return text, nil
+}
+
+func issuer(text string) (string, error) {
+	u, err := url.Parse(text)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil ||
+		strings.ContainsAny(text, "?# ") {
+		return "", errors.New("must be an http or https URL with no user, query or fragment")
+	}
+	return text, nil
+}
+
+func baseURL(text string) (string, error) { return issuer(strings.TrimRight(text, "/")) }
+
+func logLevel(text string) (level slog.Level, err error) {
+	if level.UnmarshalText([]byte(text)) != nil {
+		return 0, fmt.Errorf("must be debug, info, warn or error, not %q", text)
+	}
+	return level, nil
+}
+
+func region(text string) (string, error) {
+	if len(text) > domain.MaxClickLabel || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
+		return "", fmt.Errorf("must be plain text of at most %d bytes", domain.MaxClickLabel)
+	}
+	return text, nil
+}
+
+func processRoles(text string) (roles Roles, err error) {
+	for _, name := range list(text) {
+		switch name {
+		case "redirect":
+			roles.Redirect = true
+		case "api":
+			roles.API = true
+		case "projector":
+			roles.Projector = true
+		default:
+			return Roles{}, fmt.Errorf("takes redirect, api and projector, not %q", name)
+		}
+	}
+	if roles == (Roles{}) {
+		return roles, errors.New("needs one of redirect, api and projector")
+	}
+	return roles, nil
+}
+
+func defaultRoles(text string) (domain.Roles, error) {
+	if text == "none" {
+		return 0, nil
+	}
+	return domain.ParseRoles(list(text)...)
+}
+
+// groupRoles splits an entry at its last "=", because a directory's group names contain that sign.
+func groupRoles(text string) (map[string]domain.Roles, error) {
+	groups := map[string]domain.Roles{}
+	for entry := range strings.SplitSeq(strings.TrimSuffix(text, ";"), ";") {
+		at := strings.LastIndexByte(entry, '=')
+		if at < 0 || strings.TrimSpace(entry[:at]) == "" || len(list(entry[at+1:])) == 0 {
+			return nil, fmt.Errorf("must be group=role,role;group=role, not %q", entry)
+		}
+		roles, err := domain.ParseRoles(list(entry[at+1:])...)
+		if err != nil {
+			return nil, err
+		}
+		groups[strings.TrimSpace(entry[:at])] |= roles
+	}
+	return groups, nil
+}
+
+func proxies(text string) (clientaddr.Proxies, error) {
+	var trusted clientaddr.Proxies
+	for _, entry := range list(text) {
+		prefix, err := netip.ParsePrefix(entry)
+		if single, notSingle := netip.ParseAddr(entry); notSingle == nil {
+			prefix, err = single.Prefix(single.BitLen())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("must be CIDRs such as 10.0.0.0/8, not %q", entry)
+		}
+		trusted = append(trusted, prefix)
+	}
+	return trusted, nil
+}

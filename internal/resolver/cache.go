@@ -1,0 +1,133 @@
+package resolver
+
+import (
+	"hash/maphash"
+	"math/rand/v2"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"linkdesk/domain"
+)
+
+const (
+	foundBytes  = 48 << 20
+	absentBytes = 8 << 20
+	// The bytes that an entry and a route cost, apart from their text.
+	entryOverhead = 200
+	routeOverhead = 80
+
+	stripeCount = 1 << 16
+	// lately is how long a link stays open to an address that has spent its 404 budget.
+	lately = 15 * time.Minute
+)
+
+// cache holds families by fold. Unknown codes have a cache of their own, so a scanner cannot evict links.
+//
+// Nothing is removed on a change. The family's stripe takes a new generation, and an entry counts only under the
+// generation that was current before its read began. That one rule also discards a fill that raced the change.
+type cache struct {
+	found, absent *otter.Cache[domain.Fold, *entry]
+	seed          maphash.Seed
+	stripes       [stripeCount]stripe
+}
+
+type stripe struct {
+	generation atomic.Uint64
+	// floor is the position of the last change to the stripe. A store that is behind it may hold the old state.
+	floor atomic.Int64
+}
+
+type entry struct {
+	routes     domain.Routes
+	generation uint64
+	until      time.Time
+}
+
+func newCache() *cache {
+	bounded := func(bytes uint64) *otter.Cache[domain.Fold, *entry] {
+		return otter.Must(&otter.Options[domain.Fold, *entry]{MaximumWeight: bytes, Weigher: weigh})
+	}
+	return &cache{found: bounded(foundBytes), absent: bounded(absentBytes), seed: maphash.MakeSeed()}
+}
+
+func weigh(fold domain.Fold, e *entry) uint32 {
+	bytes := entryOverhead + len(fold)
+	for _, route := range e.routes {
+		bytes += routeOverhead + len(route.Code) + len(route.Destination)
+	}
+	return uint32(bytes)
+}
+
+func (c *cache) stripe(fold domain.Fold) *stripe {
+	return &c.stripes[maphash.String(c.seed, string(fold))%stripeCount]
+}
+
+func (c *cache) generation(fold domain.Fold) uint64 { return c.stripe(fold).generation.Load() }
+
+func (c *cache) floor(fold domain.Fold) int64 { return c.stripe(fold).floor.Load() }
+
+func (e *entry) countsAt(generation uint64, now time.Time) bool {
+	return e.generation == generation && now.Before(e.until)
+}
+
+func (e *entry) route(code domain.Code) *domain.Route {
+	if i := e.routes.Match(code); i >= 0 {
+		return &e.routes[i]
+	}
+	return nil
+}
+
+func (c *cache) route(code domain.Code, fold domain.Fold, generation uint64, now time.Time) *domain.Route {
+	if e, ok := c.found.GetIfPresent(fold); ok && e.countsAt(generation, now) {
+		return e.route(code)
+	}
+	return nil
+}
+
+func (c *cache) knownAbsent(code domain.Code, generation uint64) bool {
+	e, ok := c.absent.GetIfPresent(code.Fold())
+	return ok && e.countsAt(generation, time.Now()) && e.route(code) == nil
+}
+
+// servedLately also looks at entries that no longer count: they are evidence enough that the code exists.
+func (c *cache) servedLately(code domain.Code, now time.Time) bool {
+	e, ok := c.found.GetIfPresent(code.Fold())
+	return ok && e.route(code) != nil && now.Before(e.until.Add(lately))
+}
+
+// keep remembers a family that was read for code, and returns the code's route or nil.
+func (c *cache) keep(code domain.Code, generation uint64, routes domain.Routes, until time.Time) *domain.Route {
+	// The copy keeps the cache from holding on to the request that the code is a slice of.
+	fold := domain.Fold(strings.Clone(string(code.Fold())))
+	e, now := &entry{routes: routes, generation: generation}, time.Now()
+	route := e.route(code)
+	if route == nil {
+		e.until = earliest(until, now.Add(absenceLifetime))
+		c.absent.Set(fold, e)
+		return nil
+	}
+	// Entries read under one stamp would otherwise all expire at once.
+	e.until = until.Add(-rand.N(max(until.Sub(now)/5, 1)))
+	c.found.Set(fold, e)
+	return route
+}
+
+// invalidate ends a family's entries, and passes over stores that are behind the floor.
+func (c *cache) invalidate(fold domain.Fold, floor int64) {
+	s := c.stripe(fold)
+	for old := s.floor.Load(); old < floor && !s.floor.CompareAndSwap(old, floor); {
+		old = s.floor.Load()
+	}
+	s.generation.Add(1)
+}
+
+// reset ends every entry and sets every floor, lowering it if need be.
+func (c *cache) reset(floor int64) {
+	for i := range c.stripes {
+		c.stripes[i].floor.Store(floor)
+		c.stripes[i].generation.Add(1)
+	}
+}

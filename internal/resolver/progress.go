@@ -1,0 +1,92 @@
+package resolver
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"linkdesk/domain"
+	"linkdesk/projections"
+)
+
+// awaitTimeout is how long a command waits for the projections.
+const awaitTimeout = time.Second
+
+// positions is how far the two projections have got.
+type positions struct{ links, resolve int64 }
+
+// progress is what this process has heard of the projections.
+type progress struct {
+	mu    sync.Mutex
+	at    positions
+	moved chan struct{} // closed at the next update
+}
+
+func (p *progress) update(change func(*positions)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change(&p.at)
+	if p.moved != nil {
+		close(p.moved)
+		p.moved = nil
+	}
+}
+
+func (p *progress) watch() (positions, <-chan struct{}) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.moved == nil {
+		p.moved = make(chan struct{})
+	}
+	return p.at, p.moved
+}
+
+func (r *Resolver) changed(change projections.Change) {
+	// Only the links projection raises floors, so the tier behind Redis is never behind one.
+	var floor int64
+	if change.Projection == projections.LinksName {
+		floor = change.Position
+	}
+	for _, fold := range change.Folds {
+		r.cache.invalidate(fold, floor)
+	}
+	r.progress.update(func(at *positions) {
+		at.links = max(at.links, floor)
+		if change.Projection == projections.ResolveName {
+			at.resolve = max(at.resolve, change.Position)
+		}
+	})
+}
+
+// reconnected starts afresh: changes were missed, and the database may have been restored meanwhile.
+func (r *Resolver) reconnected(ctx context.Context) error {
+	links, err := projections.LinksProgress(ctx, r.config.Probe)
+	if err == nil {
+		r.restartAt(links.Position)
+	}
+	return err
+}
+
+func (r *Resolver) restartAt(position int64) {
+	r.cache.reset(position)
+	r.progress.update(func(at *positions) { *at = positions{links: position} })
+}
+
+// Await waits up to a second for the projections to reach a position, and reports whether the links projection did.
+// If so, this process already resolves the codes accordingly, even from a Redis that is behind, down or rewound.
+func (r *Resolver) Await(ctx context.Context, position int64, codes ...domain.Code) bool {
+	ctx, cancel := context.WithTimeout(ctx, awaitTimeout)
+	defer cancel()
+	at, moved := r.progress.watch()
+	for ctx.Err() == nil && (at.links < position || at.resolve < position && r.Health().Redis == Up) {
+		select {
+		case <-moved:
+		case <-ctx.Done():
+		}
+		at, moved = r.progress.watch()
+	}
+	for _, code := range codes {
+		r.cache.invalidate(code.Fold(), position)
+	}
+	return at.links >= position
+}

@@ -1,0 +1,93 @@
+// Package resolver answers "where does this code lead?" from projections alone: the process cache, then Redis, then
+// the links table. It knows nothing of HTTP and never reads events.
+//
+// An answer counts only under a stamp inside the disable window, and is cached no longer than that stamp stays fresh,
+// so staleness never adds up. Only the links table can say that a code is unknown. While Postgres is down no disable
+// can be accepted, so Redis hits are served past their stamp, up to the outage grace.
+package resolver
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/singleflight"
+
+	"linkdesk/domain"
+	"linkdesk/projections"
+)
+
+// ErrUnavailable says that no projection can give a trustworthy answer.
+var ErrUnavailable = errors.New("no projection is both reachable and fresh")
+
+// Config is what a Resolver needs.
+type Config struct {
+	Table *projections.ResolveTable // on a client that fails fast
+	// Links is a pool for redirects alone. Its size bounds the load that they put on Postgres.
+	Links *pgxpool.Pool
+	// Probe is a pool for health checks alone, so that a full pool never looks like an outage.
+	Probe         *pgxpool.Pool
+	DisableWindow time.Duration
+	OutageGrace   time.Duration
+	Logger        *slog.Logger
+	Registry      prometheus.Registerer
+}
+
+// Resolver is safe for concurrent use. Run must be running for changes to show before stamps expire.
+type Resolver struct {
+	config    Config
+	freshness time.Duration // how long a stamp counts
+	cache     *cache
+	flights   singleflight.Group
+	progress  progress
+	probed    atomic.Pointer[probeResult]
+	// redisRest holds, for each partition, the Unix nanosecond until which a failing Redis is left alone.
+	redisRest [projections.Partitions]atomic.Int64
+	metrics   metrics
+}
+
+// New does no I/O.
+func New(config Config) *Resolver {
+	// The margin covers the skew between the projector's clock and this one.
+	margin := min(config.DisableWindow/5, 5*time.Second)
+	r := &Resolver{config: config, freshness: config.DisableWindow - margin, cache: newCache()}
+	r.probed.Store(&probeResult{})
+	r.metrics = newMetrics(config.Registry, r)
+	return r
+}
+
+// Run follows the projectors' changes and probes the stores until ctx ends.
+func (r *Resolver) Run(ctx context.Context) {
+	var group sync.WaitGroup
+	group.Go(func() { projections.WatchChanges(ctx, r.config.Probe.Config().ConnConfig, r.reconnected, r.changed) })
+	group.Go(func() { r.probeUntil(ctx) })
+	group.Wait()
+}
+
+// Resolve returns the code's route, which the caller must not change, or nil if there is no such link.
+// Its only error is ErrUnavailable.
+func (r *Resolver) Resolve(code domain.Code, now time.Time) (*domain.Route, error) {
+	fold := code.Fold()
+	generation := r.cache.generation(fold)
+	if route := r.cache.route(code, fold, generation, now); route != nil {
+		r.metrics.fromCache.Inc()
+		return route, nil
+	}
+	// The generation keeps a request that arrives after a change from joining a read that began before it.
+	found, err, _ := r.flights.Do(string(code)+" "+strconv.FormatUint(generation, 36), func() (any, error) {
+		return r.read(code, fold, generation)
+	})
+	route, _ := found.(*domain.Route)
+	return route, err
+}
+
+// ServedLately reports whether this process has found the link in the last few minutes.
+func (r *Resolver) ServedLately(code domain.Code, now time.Time) bool {
+	return r.cache.servedLately(code, now)
+}

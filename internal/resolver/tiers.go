@@ -1,0 +1,93 @@
+package resolver
+
+import (
+	"context"
+	"time"
+
+	"linkdesk/domain"
+	"linkdesk/projections"
+)
+
+const (
+	redisTimeout = 50 * time.Millisecond
+	// redisPause is how long a partition is not asked after it failed.
+	redisPause = 250 * time.Millisecond
+	// postgresTimeout applies to the wait for a connection, and again to the statement.
+	postgresTimeout = 100 * time.Millisecond
+	// absenceLifetime is how long an unknown code is remembered.
+	absenceLifetime = 10 * time.Second
+	// graceLifetime is how long an answer given on grace is cached.
+	graceLifetime = time.Second
+)
+
+// read asks the stores. It has no caller's context, because other requests may be waiting for it too.
+func (r *Resolver) read(code domain.Code, fold domain.Fold, generation uint64) (*domain.Route, error) {
+	postgresDown := r.probed.Load().postgresDown
+	hit, isHit := r.readRedis(code, fold, postgresDown)
+	if until := hit.Stamp.Add(r.freshness); isHit && time.Now().Before(until) {
+		r.metrics.fromRedis.Inc()
+		return r.cache.keep(code, generation, hit.Routes, until), nil
+	}
+	if !isHit && r.cache.knownAbsent(code, generation) {
+		r.metrics.fromCache.Inc()
+		return nil, nil
+	}
+
+	if !postgresDown {
+		row, err := r.readPostgres(fold)
+		if until := row.Stamp.Add(r.freshness); err == nil && time.Now().Before(until) {
+			r.metrics.fromPostgres.Inc()
+			return r.cache.keep(code, generation, row.Routes, until), nil
+		}
+	}
+
+	now := time.Now()
+	if until := r.graceUntil(hit.Stamp); isHit && now.Before(until) {
+		r.metrics.onGrace.Inc()
+		return r.cache.keep(code, generation, hit.Routes, earliest(until, now.Add(graceLifetime))), nil
+	}
+	r.metrics.unanswered.Inc()
+	return nil, ErrUnavailable
+}
+
+// readRedis reports a hit only if it is no older than the last change that this process knows of, fresh or not.
+func (r *Resolver) readRedis(code domain.Code, fold domain.Fold, lastResort bool) (projections.Lookup, bool) {
+	rest := &r.redisRest[projections.PartitionOf(fold)]
+	if !lastResort && time.Now().UnixNano() < rest.Load() {
+		return projections.Lookup{}, false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), redisTimeout)
+	defer cancel()
+	found, err := r.config.Table.LookUp(ctx, fold)
+	if err != nil {
+		rest.Store(time.Now().Add(redisPause).UnixNano())
+		return projections.Lookup{}, false
+	}
+	return found, found.Routes.Match(code) >= 0 && found.Position >= r.cache.floor(fold)
+}
+
+func (r *Resolver) readPostgres(fold domain.Fold) (projections.Lookup, error) {
+	waiting, stopWaiting := context.WithTimeout(context.Background(), postgresTimeout)
+	defer stopWaiting()
+	conn, err := r.config.Links.Acquire(waiting)
+	if err != nil {
+		return projections.Lookup{}, err
+	}
+	defer conn.Release()
+	ctx, cancel := context.WithTimeout(context.Background(), postgresTimeout)
+	defer cancel()
+	return projections.LookUpLinks(ctx, conn, fold)
+}
+
+// graceUntil is how long a Redis stamp is honoured because of an outage. A failed probe proves, as a stamp does, that
+// no disable was being accepted, so it counts for as long. That also bridges the moment after Postgres returns.
+func (r *Resolver) graceUntil(stamp time.Time) time.Time {
+	return earliest(stamp.Add(r.config.OutageGrace), r.probed.Load().lastDown.Add(r.freshness))
+}
+
+func earliest(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}

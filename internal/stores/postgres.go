@@ -1,0 +1,71 @@
+// Package stores turns the URLs of Postgres and Redis into pools and clients. Opening one does no I/O, so a process
+// starts while a store is down.
+package stores
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+const (
+	connectTimeout = 3 * time.Second
+	// pingTimeout drops a pooled connection whose server has gone silent, before a caller's time is spent on it.
+	pingTimeout = time.Second
+)
+
+// Postgres is a parsed database URL.
+type Postgres struct{ config *pgxpool.Config }
+
+// ParsePostgres reads a URL or a key=value connection string. Its error continues a sentence about the setting.
+func ParsePostgres(text string) (Postgres, error) {
+	config, err := pgxpool.ParseConfig(text)
+	if err != nil {
+		// pgx's message can quote the password of a URL that it could not parse.
+		return Postgres{}, errors.New("must be a URL such as postgres://user:password@host:5432/linkdesk?sslmode=require, " +
+			"with special characters in the password percent-encoded and any certificate files readable")
+	}
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = connectTimeout
+	}
+	config.PingTimeout = pingTimeout
+	config.MaxConnLifetimeJitter = config.MaxConnLifetime / 4
+	return Postgres{config}, nil
+}
+
+// Use describes one pool. Each kind of work has its own, so that none can starve another.
+type Use struct {
+	Name       string // shown in pg_stat_activity
+	Size, Warm int32  // the most connections, and how many are kept open
+	// ByIndex is for work that only ever reads by key. It keeps a plan that was cached while a table was small from
+	// scanning that table once it has grown.
+	ByIndex bool
+}
+
+// Conn is the configuration of a single connection.
+func (p Postgres) Conn() *pgx.ConnConfig { return p.config.ConnConfig.Copy() }
+
+// Pool opens a pool.
+func (p Postgres) Pool(use Use) (*pgxpool.Pool, error) {
+	config := p.config.Copy()
+	config.MaxConns, config.MinConns = use.Size, use.Warm
+	params := config.ConnConfig.RuntimeParams
+	params["application_name"], params["jit"] = "linkdesk "+use.Name, "off"
+	if use.ByIndex {
+		params["enable_seqscan"] = "off"
+	}
+	return pgxpool.NewWithConfig(context.Background(), config)
+}
+
+// IsPostgresDown tells a server that is unreachable, silent, starting or stopping from one that answers with a refusal.
+func IsPostgresDown(err error) bool {
+	if refusal, answered := errors.AsType[*pgconn.PgError](err); answered {
+		return strings.HasPrefix(refusal.Code, "57")
+	}
+	return err != nil
+}

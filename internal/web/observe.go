@@ -1,0 +1,105 @@
+package web
+
+import (
+	"fmt"
+	"log/slog"
+	"net/http"
+	"regexp"
+	"runtime/debug"
+	"strconv"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"linkdesk/domain"
+)
+
+const requestIDHeader = "X-Request-Id"
+
+// A caller's own request id is kept if it is safe to store and to log.
+var usableRequestID = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+
+// observer gives each request an id, an answer for its error, a log line and a metric.
+type observer struct {
+	logger    *slog.Logger
+	durations *prometheus.HistogramVec
+}
+
+func newObserver(logger *slog.Logger, registry prometheus.Registerer) observer {
+	return observer{logger, promauto.With(registry).NewHistogramVec(prometheus.HistogramOpts{
+		Name: "linkdesk_api_request_seconds", Help: "Time to answer an API request.",
+	}, []string{"route", "status"})}
+}
+
+func (o observer) serve(
+	w http.ResponseWriter, r *http.Request, route string, handle func(http.ResponseWriter, *Request) error,
+) {
+	began, request, reply := time.Now(), &Request{Request: r, ID: r.Header.Get(requestIDHeader)}, &reply{ResponseWriter: w}
+	if !usableRequestID.MatchString(request.ID) {
+		request.ID = uuid.NewString()
+	}
+	w.Header().Set(requestIDHeader, request.ID)
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+
+	err := recovering(reply, request, handle)
+	halfSent := err != nil && reply.status != 0
+	if err != nil && !halfSent {
+		writeProblem(reply, request.ID, err)
+	}
+
+	took, level := time.Since(began), slog.LevelInfo
+	o.durations.WithLabelValues(route, strconv.Itoa(reply.status)).Observe(took.Seconds())
+	attrs := []slog.Attr{
+		slog.String("requestId", request.ID), slog.String("method", r.Method), slog.String("route", route),
+		slog.Int("status", reply.status), slog.String("subject", string(request.Actor.Subject)),
+		slog.Int64("micros", took.Microseconds()),
+	}
+	if refusal, ok := domain.AsRefusal(err); ok {
+		attrs = append(attrs, slog.String("reason", refusal.Reason))
+	} else if err != nil {
+		level, attrs = slog.LevelError, append(attrs, slog.String("error", err.Error()))
+	}
+	o.logger.LogAttrs(r.Context(), level, "request", attrs...)
+	if halfSent {
+		// Breaking the connection is the only way left to tell the caller that the body is not whole.
+		panic(http.ErrAbortHandler)
+	}
+}
+
+// panicError is a fault in Link Desk itself.
+type panicError struct{ report string }
+
+func (e panicError) Error() string { return e.report }
+
+func recovering(w http.ResponseWriter, r *Request, handle func(http.ResponseWriter, *Request) error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = panicError{fmt.Sprintf("panic: %v\n%s", cause, debug.Stack())}
+		}
+	}()
+	return handle(w, r)
+}
+
+// reply notes the status that was sent.
+type reply struct {
+	http.ResponseWriter
+	status int
+}
+
+func (r *reply) WriteHeader(status int) {
+	r.status = status
+	r.ResponseWriter.WriteHeader(status)
+}
+
+func (r *reply) Write(body []byte) (int, error) {
+	if r.status == 0 {
+		r.status = http.StatusOK
+	}
+	return r.ResponseWriter.Write(body)
+}
+
+// Unwrap lets an http.ResponseController reach the connection.
+func (r *reply) Unwrap() http.ResponseWriter { return r.ResponseWriter }

@@ -1,0 +1,78 @@
+package web
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"linkdesk/domain"
+)
+
+// Params are a request's query parameters. Each is given at most once, and is plain text. An empty one is unset.
+type Params struct{ values url.Values }
+
+// ParseParams refuses a parameter that is not among the known ones: a misspelt filter would select everything.
+func ParseParams(query string, known []string) (Params, error) {
+	values, err := url.ParseQuery(query)
+	if err != nil {
+		return Params{}, domain.Refuse(domain.Malformed, "parameter", "The query cannot be read: %v.", err)
+	}
+	for name, given := range values {
+		switch {
+		case len(known) == 0:
+			return Params{}, BadParam(name, "is unknown: this route takes none")
+		case !slices.Contains(known, name):
+			return Params{}, BadParam(name, "is unknown: this route takes "+strings.Join(known, ", "))
+		case len(given) > 1:
+			return Params{}, BadParam(name, "is given more than once")
+		case !utf8.ValidString(given[0]) || strings.ContainsFunc(given[0], unicode.IsControl):
+			return Params{}, BadParam(name, "must be UTF-8 with no control characters")
+		}
+	}
+	return Params{values}, nil
+}
+
+// BadParam refuses a parameter. The complaint continues a sentence that starts with its name.
+func BadParam(name, complaint string) error {
+	return domain.Refuse(domain.Malformed, "parameter", "The parameter %q %s.", name, complaint)
+}
+
+// Text returns a parameter, or "".
+func (p Params) Text(name string) string { return p.values.Get(name) }
+
+// OneOf returns a parameter that must be one of the choices, or "".
+func OneOf[T ~string](p Params, name string, choices ...T) (T, error) {
+	value := T(p.Text(name))
+	if value == "" || slices.Contains(choices, value) {
+		return value, nil
+	}
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	return "", BadParam(name, "must be one of "+strings.Join(names, ", "))
+}
+
+// Bool returns a parameter that is true or false, or nil.
+func (p Params) Bool(name string) (*bool, error) {
+	text, err := OneOf(p, name, "true", "false")
+	if text == "" {
+		return nil, err
+	}
+	return new(text == "true"), nil
+}
+
+// Int returns a whole number from least to most, or unset.
+func (p Params) Int(name string, unset, least, most int) (int, error) {
+	if p.Text(name) == "" {
+		return unset, nil
+	}
+	n, err := strconv.Atoi(p.Text(name))
+	if err != nil || n < least || n > most {
+		return 0, BadParam(name, "must be a whole number from "+strconv.Itoa(least)+" to "+strconv.Itoa(most))
+	}
+	return n, nil
+}

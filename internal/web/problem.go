@@ -1,0 +1,60 @@
+package web
+
+import (
+	"errors"
+	"math"
+	"net/http"
+	"strconv"
+
+	"linkdesk/domain"
+	"linkdesk/internal/wire"
+)
+
+func statusOf(kind domain.Kind) int {
+	return [...]int{
+		domain.Malformed:       http.StatusBadRequest,
+		domain.Unauthenticated: http.StatusUnauthorized,
+		domain.Forbidden:       http.StatusForbidden,
+		domain.NotFound:        http.StatusNotFound,
+		domain.Unsupported:     http.StatusMethodNotAllowed,
+		domain.Conflict:        http.StatusConflict,
+		domain.Stale:           http.StatusPreconditionFailed,
+		domain.TooLarge:        http.StatusRequestEntityTooLarge,
+		domain.Rejected:        http.StatusUnprocessableEntity,
+		domain.Unversioned:     http.StatusPreconditionRequired,
+		domain.Limited:         http.StatusTooManyRequests,
+		domain.Unavailable:     http.StatusServiceUnavailable,
+	}[kind]
+}
+
+// explain says what to tell the caller. Any error that is neither a refusal nor a panic came from a store.
+func explain(err error) (int, *domain.Refusal) {
+	if refusal, ok := domain.AsRefusal(err); ok {
+		return statusOf(refusal.Kind), refusal
+	}
+	if _, ok := errors.AsType[panicError](err); ok {
+		return http.StatusInternalServerError, &domain.Refusal{
+			Reason: "internal", Detail: "Link Desk failed. Give the request id to its operator.",
+		}
+	}
+	return http.StatusServiceUnavailable, &domain.Refusal{
+		Reason: "unavailable",
+		Detail: "The database did not answer, so a change may or may not have been made. " +
+			"Send the same request again, with the same Idempotency-Key if it had one.",
+	}
+}
+
+func writeProblem(w http.ResponseWriter, requestID string, err error) {
+	status, refusal := explain(err)
+	switch status {
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", `Bearer realm="linkdesk"`)
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(refusal.RetryAfter.Seconds())))))
+	}
+	// An error here means that the caller has gone.
+	_ = writeAs(w, "application/problem+json", status, wire.Problem{
+		Type: "about:blank", Title: http.StatusText(status), Status: status,
+		Reason: refusal.Reason, Detail: refusal.Detail, RequestID: requestID,
+	})
+}

@@ -1,0 +1,39 @@
+package wire
+
+import (
+	"time"
+
+	"linkdesk/domain"
+)
+
+// Host is an entry of the allowlist.
+type Host struct {
+	Host          domain.Host       `json:"host"`
+	Status        domain.HostStatus `json:"status"`
+	Approver      domain.Subject    `json:"approver"`
+	ApprovedAt    time.Time         `json:"approvedAt"`
+	ReviewDue     domain.Date       `json:"reviewDue"`
+	Overdue       bool              `json:"overdue"`
+	Note          *string           `json:"note"`
+	AllowedParams []string          `json:"allowedParams"`
+	DeniedPaths   []string          `json:"deniedPaths"`
+	// ActiveLinks is null only in the answer to an approval that committed while the links could not be counted.
+	ActiveLinks *int64 `json:"activeLinks"`
+}
+
+// NewHost shows an approval as it stands at a moment.
+func NewHost(a domain.Approval, activeLinks *int64, at time.Time) Host {
+	return Host{
+		Host: a.Host, Status: a.Status, Approver: a.Approver, ApprovedAt: a.ApprovedAt.UTC(), ReviewDue: a.ReviewDue,
+		Overdue: a.OverdueAt(at), Note: nullIfEmpty(a.Note), AllowedParams: neverNull(a.AllowedParams),
+		DeniedPaths: neverNull(a.DeniedPaths), ActiveLinks: activeLinks,
+	}
+}
+
+// ApproveHost is the body of an approval. An omitted field is kept, and null clears it.
+type ApproveHost struct {
+	ReviewDue     string             `json:"reviewDue"`
+	Note          Optional[string]   `json:"note,omitzero"`
+	AllowedParams Optional[[]string] `json:"allowedParams,omitzero"`
+	DeniedPaths   Optional[[]string] `json:"deniedPaths,omitzero"`
+}

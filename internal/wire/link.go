@@ -1,0 +1,58 @@
+package wire
+
+import (
+	"time"
+
+	"linkdesk/domain"
+)
+
+// BaseURL is the start of every short URL, with no trailing slash.
+type BaseURL string
+
+// ShortURL is the canonical URL of a code.
+func (b BaseURL) ShortURL(code domain.Code) string { return string(b) + "/s/" + string(code) }
+
+// Link is a link.
+type Link struct {
+	Code           domain.Code         `json:"code"`
+	ShortURL       string              `json:"shortUrl"`
+	Destination    domain.Destination  `json:"destination"`
+	Status         domain.Status       `json:"status"`
+	Owner          domain.Subject      `json:"owner"`
+	Title          *string             `json:"title"`
+	Tags           []string            `json:"tags"`
+	RedirectType   domain.RedirectType `json:"redirectType"`
+	StartsAt       *time.Time          `json:"startsAt"`
+	ExpiresAt      *time.Time          `json:"expiresAt"`
+	CreatedAt      time.Time           `json:"createdAt"`
+	DisabledAt     *time.Time          `json:"disabledAt"`
+	Takedown       bool                `json:"takedown"`
+	ImportedClicks *int64              `json:"importedClicks"`
+	Version        int                 `json:"version"`
+}
+
+// NewLink shows a link with its status at a moment.
+func NewLink(l domain.Link, base BaseURL, at time.Time) Link {
+	return Link{
+		Code: l.Code, ShortURL: base.ShortURL(l.Code), Destination: l.Destination, Status: l.Route().StatusAt(at),
+		Owner: l.Owner, Title: nullIfEmpty(l.Title), Tags: neverNull(l.Tags), RedirectType: l.RedirectType,
+		StartsAt: inUTC(l.StartsAt), ExpiresAt: inUTC(l.ExpiresAt), CreatedAt: l.CreatedAt.UTC(),
+		DisabledAt: inUTC(l.DisabledAt), Takedown: l.Takedown, ImportedClicks: l.ImportedClicks, Version: l.Version,
+	}
+}
+
+// CreateLink is the body of a create. Times are text, so that a bad one can be refused by name.
+type CreateLink struct {
+	Destination  *string              `json:"destination"`
+	Alias        *string              `json:"alias,omitempty"`
+	Title        string               `json:"title,omitempty"`
+	Tags         []string             `json:"tags,omitempty"`
+	StartsAt     *string              `json:"startsAt,omitempty"`
+	ExpiresAt    *string              `json:"expiresAt,omitempty"`
+	RedirectType *domain.RedirectType `json:"redirectType,omitempty"`
+}
+
+// Reason is the body of a disable.
+type Reason struct {
+	Reason string `json:"reason,omitempty"`
+}

@@ -1,0 +1,63 @@
+package readapi
+
+import (
+	"bytes"
+	_ "embed" // for the page
+	"html/template"
+	"net/http"
+	"strings"
+)
+
+//go:embed error_page.html
+var errorPageSource string
+
+// errorPage is an answer to a visitor that is no redirect. It repeats nothing from the request.
+type errorPage struct {
+	Status          int
+	Heading, Advice string
+	html, text      []byte
+}
+
+func errorPages() map[int]errorPage {
+	layout := template.Must(template.New("").Parse(errorPageSource))
+	pages := map[int]errorPage{}
+	for _, page := range []errorPage{
+		{Status: http.StatusNotFound, Heading: "This link does not exist",
+			Advice: "Check that the whole address was copied. Capital letters can matter."},
+		{Status: http.StatusMethodNotAllowed, Heading: "This link can only be opened",
+			Advice: "A short link answers GET and HEAD requests."},
+		{Status: http.StatusGone, Heading: "This link is no longer active",
+			Advice: "It has expired or was turned off. Whoever shared it may have a newer one."},
+		{Status: http.StatusTooManyRequests, Heading: "Too many requests",
+			Advice: "Your network has opened many links just now. Wait a few seconds and try again."},
+		{Status: http.StatusServiceUnavailable, Heading: "This link cannot be opened right now",
+			Advice: "The fault is on our side. Try again in a moment."},
+	} {
+		var html bytes.Buffer
+		if err := layout.Execute(&html, page); err != nil {
+			panic(err) // the template is embedded, so every start would fail
+		}
+		page.html, page.text = html.Bytes(), []byte(page.Heading+". "+page.Advice+"\n")
+		pages[page.Status] = page
+	}
+	return pages
+}
+
+func (p errorPage) write(w http.ResponseWriter, r *http.Request) {
+	header, body := w.Header(), p.text
+	switch p.Status {
+	case http.StatusMethodNotAllowed:
+		header.Set("Allow", "GET, HEAD")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		header.Set("Retry-After", "1")
+	}
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Content-Type", "text/plain; charset=utf-8")
+	if strings.Contains(r.Header.Get("Accept"), "text/html") {
+		header.Set("Content-Type", "text/html; charset=utf-8")
+		header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:")
+		body = p.html
+	}
+	w.WriteHeader(p.Status)
+	_, _ = w.Write(body) // an error means that the visitor has gone
+}

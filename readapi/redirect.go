@@ -1,0 +1,162 @@
+package readapi
+
+import (
+	"net/http"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"linkdesk/domain"
+	"linkdesk/internal/web"
+)
+
+// Resolver finds where a code leads.
+type Resolver interface {
+	// Resolve returns nil for an unknown code, and an error if no projection can be trusted.
+	Resolve(code domain.Code, now time.Time) (*domain.Route, error)
+	ServedLately(code domain.Code, now time.Time) bool
+}
+
+// Budgets rations visitors.
+type Budgets interface {
+	Allow(address netip.Addr, now time.Time) bool
+	AllowSubject(subject domain.Subject, now time.Time) bool
+	MissBudgetSpent(address netip.Addr, now time.Time) bool
+	ChargeMiss(address netip.Addr, now time.Time)
+}
+
+// RedirectConfig is what redirects need. No function in it may wait for I/O, apart from the resolver's.
+type RedirectConfig struct {
+	Resolver Resolver
+	Budgets  Budgets
+	// Verified returns the subject of a token that this process has already verified.
+	Verified func(bearer string) (domain.Subject, bool)
+	Address  func(*http.Request) netip.Addr
+	Count    func(domain.Visit)
+	Registry prometheus.Registerer
+}
+
+// Redirects serves /s/{code} and /{code}.
+type Redirects struct {
+	config   RedirectConfig
+	answered map[int]prometheus.Counter
+	pages    map[int]errorPage
+	noStore  []string
+}
+
+// NewRedirects returns the visitors' handler.
+func NewRedirects(config RedirectConfig) *Redirects {
+	h := &Redirects{
+		config: config, answered: map[int]prometheus.Counter{}, pages: errorPages(), noStore: []string{"no-store"},
+	}
+	answers := promauto.With(config.Registry).NewCounterVec(prometheus.CounterOpts{
+		Name: "linkdesk_visits_total", Help: "Answers to visitors, by status.",
+	}, []string{"status"})
+	for _, status := range []int{int(domain.Permanent), int(domain.Temporary)} {
+		h.answered[status] = answers.WithLabelValues(strconv.Itoa(status))
+	}
+	for status := range h.pages {
+		h.answered[status] = answers.WithLabelValues(strconv.Itoa(status))
+	}
+	return h
+}
+
+func (h *Redirects) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	now, address := time.Now(), h.config.Address(r)
+	status, route := h.answer(r, address, now)
+	h.answered[status].Inc()
+	header := w.Header()
+	header["Cache-Control"] = h.noStore
+	if route == nil {
+		h.pages[status].write(w, r)
+		return
+	}
+	if r.Method == http.MethodGet {
+		h.config.Count(domain.Visit{
+			Code: route.Code, At: now, Address: address,
+			UserAgent: first(r.Header["User-Agent"]), Referer: first(r.Header["Referer"]), Prefetch: isPrefetch(r.Header),
+		})
+	}
+	header["Location"] = []string{string(route.Destination)}
+	w.WriteHeader(status)
+}
+
+// answer returns the status, and the route if that is a redirect.
+func (h *Redirects) answer(r *http.Request, address netip.Addr, now time.Time) (int, *domain.Route) {
+	budgets := h.config.Budgets
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		return http.StatusMethodNotAllowed, nil
+	}
+	if !budgets.Allow(address, now) && !h.allowToken(r, now) {
+		return http.StatusTooManyRequests, nil
+	}
+	code, wellFormed := codeIn(r.URL.Path)
+	scanning := budgets.MissBudgetSpent(address, now)
+	if scanning && (!wellFormed || !h.config.Resolver.ServedLately(code, now)) {
+		return http.StatusTooManyRequests, nil
+	}
+
+	var route *domain.Route
+	if wellFormed {
+		var err error
+		if route, err = h.config.Resolver.Resolve(code, now); err != nil {
+			return http.StatusServiceUnavailable, nil
+		}
+	}
+	if route != nil {
+		switch route.StatusAt(now) {
+		case domain.Active:
+			return int(route.RedirectType), route
+		case domain.Disabled, domain.Expired:
+			return http.StatusGone, nil
+		case domain.Scheduled: // answered below, so that it cannot be told from an unknown code
+		}
+	}
+	if scanning {
+		return http.StatusTooManyRequests, nil
+	}
+	budgets.ChargeMiss(address, now)
+	return http.StatusNotFound, nil
+}
+
+func (h *Redirects) allowToken(r *http.Request, now time.Time) bool {
+	token := web.BearerToken(r)
+	if token == "" {
+		return false
+	}
+	subject, ok := h.config.Verified(token)
+	return ok && h.config.Budgets.AllowSubject(subject, now)
+}
+
+// codeIn drops the punctuation that a sentence leaves at the end of a pasted link.
+func codeIn(path string) (domain.Code, bool) {
+	text, canonical := strings.CutPrefix(path, "/s/")
+	if !canonical {
+		text = strings.TrimPrefix(path, "/")
+	}
+	return domain.ParseCode(strings.TrimRight(text, "/.,;:!)"))
+}
+
+// isPrefetch reads the headers by which browsers and previews say that no person asked.
+func isPrefetch(header http.Header) bool {
+	for _, name := range [...]string{"Sec-Purpose", "Purpose", "X-Purpose", "X-Moz"} {
+		if value := first(header[name]); value != "" {
+			value = strings.ToLower(value)
+			if strings.Contains(value, "prefetch") || strings.Contains(value, "preview") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func first(values []string) string {
+	if len(values) == 0 {
+		return ""
+	}
+	return values[0]
+}

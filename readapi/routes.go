@@ -1,0 +1,34 @@
+// Package readapi answers visitors and every request that changes nothing.
+//
+// Redirects, lists and stats come from projections alone. Queries checks who may read what, so the API and the
+// console cannot differ on it.
+package readapi
+
+import (
+	"net/http"
+
+	"linkdesk/internal/web"
+	"linkdesk/internal/wire"
+	"linkdesk/projections"
+)
+
+// Queries reads on behalf of an actor.
+type Queries struct {
+	Catalog *projections.Catalog
+	Clicks  *projections.ClickStats
+	Base    wire.BaseURL
+}
+
+// Routes lists the routes that change nothing.
+func Routes(q *Queries) []web.Route {
+	const get = http.MethodGet
+	return []web.Route{
+		{Method: get, Path: "/v1/openapi.json", Public: true, Handle: serveOpenAPI},
+		{Method: get, Path: "/v1/links", Params: paged("owner"), Handle: q.serveLinks},
+		{Method: get, Path: "/v1/links/{code}", Handle: q.serveLink},
+		{Method: get, Path: "/v1/links/{code}/stats", Handle: q.serveLinkStats},
+		{Method: get, Path: "/v1/allowlist", Params: paged("status", "overdue"), Handle: q.serveAllowlist},
+	}
+}
+
+func paged(filters ...string) []string { return append(filters, "limit", "cursor") }

@@ -1,0 +1,54 @@
+package writeapi
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"linkdesk/commands"
+	"linkdesk/domain"
+	"linkdesk/internal/web"
+	"linkdesk/internal/wire"
+)
+
+const countTimeout = time.Second
+
+func (h handlers) approveHost(w http.ResponseWriter, r *web.Request) error {
+	body, err := web.ReadJSON[wire.ApproveHost](r)
+	if err != nil {
+		return err
+	}
+	approval, outcome, err := h.commands.ApproveHost(r.Context(), caller(r), commands.HostReview{
+		Host: r.Var("host"), ReviewDue: body.ReviewDue, Note: body.Note.Pointer(),
+		AllowedParams: givenList(body.AllowedParams), DeniedPaths: givenList(body.DeniedPaths),
+	})
+	if err != nil {
+		return err
+	}
+	report(w, outcome)
+	return web.WriteJSON(w, http.StatusOK, wire.NewHost(approval, h.activeLinks(r.Context(), approval.Host), time.Now()))
+}
+
+// givenList is nil only for a list that was omitted.
+func givenList(list wire.Optional[[]string]) []string {
+	if list.Given && list.Value == nil {
+		return []string{}
+	}
+	return list.Value
+}
+
+// activeLinks is nil if the count fails, because a projection never turns a commit into an error.
+func (h handlers) activeLinks(ctx context.Context, host domain.Host) *int64 {
+	ctx, cancel := context.WithTimeout(ctx, countTimeout)
+	defer cancel()
+	count, err := h.counter.ActiveLinks(ctx, host, time.Now())
+	if err != nil {
+		return nil
+	}
+	return &count
+}
+
+func (h handlers) revokeHost(w http.ResponseWriter, r *web.Request) error {
+	outcome, err := h.commands.RevokeHost(r.Context(), caller(r), r.Var("host"))
+	return noContent(w, outcome, err)
+}

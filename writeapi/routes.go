@@ -1,0 +1,53 @@
+// Package writeapi turns HTTP requests into commands. It holds no rule of its own.
+package writeapi
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"time"
+
+	"linkdesk/commands"
+	"linkdesk/domain"
+	"linkdesk/internal/web"
+	"linkdesk/internal/wire"
+)
+
+// LinkCounter is the one thing that an answer to a command takes from the read side.
+type LinkCounter interface {
+	ActiveLinks(ctx context.Context, host domain.Host, now time.Time) (int64, error)
+}
+
+type handlers struct {
+	commands *commands.Service
+	counter  LinkCounter
+	base     wire.BaseURL
+}
+
+// Routes lists the routes that change something.
+func Routes(service *commands.Service, counter LinkCounter, base wire.BaseURL) []web.Route {
+	h := handlers{commands: service, counter: counter, base: base}
+	return []web.Route{
+		{Method: http.MethodPost, Path: "/v1/links", Handle: h.createLink},
+		{Method: http.MethodPost, Path: "/v1/links/{code}/disable", Handle: h.disableLink},
+		{Method: http.MethodPut, Path: "/v1/allowlist/{host}", Handle: h.approveHost},
+		{Method: http.MethodDelete, Path: "/v1/allowlist/{host}", Handle: h.revokeHost},
+	}
+}
+
+func caller(r *web.Request) commands.Caller {
+	return commands.Caller{Actor: r.Actor, RequestID: r.ID, Address: r.Address}
+}
+
+func report(w http.ResponseWriter, outcome commands.Outcome) {
+	w.Header().Set(wire.VisibleHeader, strconv.FormatBool(outcome.Visible))
+}
+
+// noContent answers a command that has nothing to show.
+func noContent(w http.ResponseWriter, outcome commands.Outcome, err error) error {
+	if err == nil {
+		report(w, outcome)
+		w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}
