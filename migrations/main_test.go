@@ -1,0 +1,9 @@
+package migrations
+
+import (
+	"testing"
+
+	"linkdesk/internal/teststore"
+)
+
+func TestMain(m *testing.M) { teststore.Main(m) }
