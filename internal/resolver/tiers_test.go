@@ -1,0 +1,108 @@
+package resolver
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"linkdesk/projections"
+)
+
+func TestAHotCodeCostsOneRedisReadAndNothingMore(t *testing.T) {
+	r := newRig(t)
+	for range 10_000 {
+		require.Equal(t, active, r.answer("sale"))
+	}
+	r.requireReads(1, 0)
+}
+
+func TestARedisMissIsAnsweredByPostgresAndThenCached(t *testing.T) {
+	r := newRig(t)
+	r.evict()
+	assert.Equal(t, active, r.answer("sale"))
+	assert.Equal(t, active, r.answer("sale"))
+	r.requireReads(1, 1)
+}
+
+func TestARedisMissIsNeverUnknownEvenOnGrace(t *testing.T) {
+	r := newRig(t)
+	r.losePostgres()
+	assert.Equal(t, unavailable, r.answer("other"))
+	assert.Equal(t, unavailable, r.answer("SALE"), "its family is in Redis")
+}
+
+func TestPostgresAnswersWhileRedisIsDown(t *testing.T) {
+	r := newRig(t)
+	r.toRedis.Cut()
+	assert.Equal(t, active, r.answer("sale"))
+	assert.Equal(t, unknown, r.answer("other"))
+	r.probeUntilState(func(h Health) bool { return h == Health{Postgres: Up, Redis: Down, Serving: true} })
+}
+
+func TestAStaleRedisIsPassedOverWithAMarginForSkew(t *testing.T) {
+	r := newRig(t)
+	r.disableAndRewindRedis()
+	r.ageRedis(window - 4*time.Second)
+	assert.Equal(t, disabled, r.answer("sale"))
+}
+
+func TestStaleStoresSayNothingWhilePostgresIsUp(t *testing.T) {
+	r := newRig(t)
+	r.ageRedis(window)
+	r.agePostgres(window)
+	r.probeUntilState(func(h Health) bool { return h == Health{Postgres: Stale, Redis: Stale} })
+	assert.Equal(t, unavailable, r.answer("sale"))
+	assert.Equal(t, unavailable, r.answer("other"))
+}
+
+func TestARedisBehindAKnownChangeIsPassedOver(t *testing.T) {
+	r := newRig(t)
+	position := r.disableAndRewindRedis()
+	require.Equal(t, active, r.answer("sale"))
+	r.hear(projections.LinksName, position, "sale")
+	r.hear(projections.ResolveName, position, "sale")
+	assert.Equal(t, disabled, r.answer("sale"))
+}
+
+func TestAStaleRedisHitIsServedWhilePostgresIsDownAndCachedBriefly(t *testing.T) {
+	r := newRig(t)
+	r.ageRedis(2 * window)
+	r.losePostgres()
+	assert.Equal(t, Health{Postgres: Down, Redis: Stale, Serving: true}, r.Health())
+	assert.Equal(t, active, r.answer("sale"))
+	r.requireReads(1, 0)
+
+	r.ageRedis(r.config.OutageGrace)
+	assert.Equal(t, unavailable, r.answerIn(graceLifetime, "sale"))
+}
+
+func TestGraceEndsOnceTheOutageIsAWindowOld(t *testing.T) {
+	r := newRig(t)
+	r.ageRedis(2 * window)
+	r.agePostgres(2 * window)
+	r.probed.Store(&probeResult{postgresUp: true, lastDown: time.Now().Add(-window)})
+	assert.Equal(t, unavailable, r.answer("sale"))
+}
+
+func TestAGraceOfZeroServesNothingStale(t *testing.T) {
+	r := newRig(t)
+	r.config.OutageGrace = 0
+	r.ageRedis(window)
+	r.losePostgres()
+	assert.Equal(t, unavailable, r.answer("sale"))
+	assert.False(t, r.Health().Serving)
+}
+
+func TestAFailedReadEarnsNoGraceAndIsNotCached(t *testing.T) {
+	r := newRig(t)
+	r.ageRedis(window)
+	r.toPostgres.Cut()
+	assert.Equal(t, unavailable, r.answer("sale"))
+	assert.Equal(t, unavailable, r.answer("other"))
+	r.toPostgres.Heal()
+	assert.Equal(t, active, r.answer("sale"))
+	assert.Equal(t, unknown, r.answer("other"))
+	r.requireReads(4, 4)
+}

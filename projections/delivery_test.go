@@ -1,0 +1,170 @@
+package projections
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"linkdesk/domain"
+	"linkdesk/eventstore"
+)
+
+func TestEveryEventDeliveredTwiceCountsOnce(t *testing.T) {
+	r := newRig(t)
+	r.catchUp()
+	for _, event := range []domain.Event{
+		approved("a.example", "2030-01-01"), created("sale"), disabled("sale"), domain.HostRevoked{Host: "a.example"},
+	} {
+		page := r.append(event)
+		r.deliver(page, true)
+		r.deliver(page, true)
+	}
+	assert.True(t, r.inBoth("sale", 4)[0].Disabled)
+	link, err := r.catalog.Link(t.Context(), "sale")
+	require.NoError(t, err)
+	assert.Equal(t, 2, link.Version)
+	assert.Equal(t, []domain.Host{"a.example"}, r.hostNames(HostFilter{Status: domain.Revoked}, nil, 9))
+}
+
+func TestAnOldPageCannotUndoANewerOne(t *testing.T) {
+	r := newRig(t)
+	r.catchUp()
+	old := r.append(created("sale"))
+	r.deliver(old, true)
+	r.deliver(r.append(disabled("sale")), true)
+	r.deliver(old, true)
+	assert.True(t, r.inBoth("sale", 2)[0].Disabled)
+}
+
+func TestAPageAfterAGapWaitsUntilTheGapIsFilledFromTheLog(t *testing.T) {
+	r := newRig(t)
+	r.catchUp()
+	r.append(created("lost"))
+	r.deliver(r.append(created("late")), false)
+	assert.Empty(t, r.inBoth("late", 0))
+
+	r.catchUp()
+	assert.Len(t, r.inBoth("lost", 2), 1)
+	assert.Len(t, r.inBoth("late", 2), 1)
+}
+
+func TestAPageAtTheRightPositionOfAnotherLogIsNotApplied(t *testing.T) {
+	r := newRig(t)
+	r.append(created("sale"))
+	r.catchUp()
+	page := r.append(disabled("sale"))
+	page.After.Hash[0]++
+	r.deliver(page, false)
+	assert.False(t, r.inBoth("sale", 1)[0].Disabled)
+}
+
+func TestRacingProjectorsReachTheSameStateAcrossPages(t *testing.T) {
+	r := newRig(t)
+	const links = 520 // their events fill more than a page
+	var creates, disables []domain.Event
+	for i := range links {
+		code := domain.Code(fmt.Sprint("code", i))
+		creates, disables = append(creates, created(code)), append(disables, disabled(code))
+	}
+	r.append(append(creates, disables...)...)
+
+	g, start := r.goal(), make(chan struct{})
+	var group sync.WaitGroup
+	for _, p := range append(r.projectors(), r.projectors()...) {
+		group.Go(func() {
+			<-start
+			position, err := p.advance(t.Context(), g)
+			assert.NoError(t, err)
+			assert.Equal(t, g.head, position)
+		})
+	}
+	close(start)
+	group.Wait()
+	for i := 0; i < links; i += 13 {
+		require.True(t, r.inBoth(domain.Fold(fmt.Sprint("code", i)), 2*links)[0].Disabled)
+	}
+	r.requireStamps(g.noted)
+}
+
+func TestAStampIsGivenOnlyAfterCatchingUpAndNeverGoesBack(t *testing.T) {
+	r := newRig(t)
+	r.append(created("sale"))
+	first, second := r.goal(), r.goal()
+	advance := func(g goal, want int64) {
+		for _, p := range r.projectors() {
+			position, err := p.advance(t.Context(), g)
+			require.NoError(t, err)
+			require.Equal(t, want, position)
+		}
+	}
+	advance(second, 1)
+	advance(first, 1)
+	r.requireStamps(second.noted)
+
+	r.append(disabled("sale"))
+	third := r.goal()
+	hurried := third
+	hurried.deadline = time.Time{}
+	advance(hurried, 1)
+	r.requireStamps(second.noted)
+	advance(third, 2)
+	r.requireStamps(third.noted)
+}
+
+func TestABadEventHaltsBothProjectionsExactlyBeforeIt(t *testing.T) {
+	t.Parallel()
+	for name, damage := range map[string]string{
+		"unknown type":  `UPDATE events SET type = 'Unheard' WHERE position = 2`,
+		"future schema": `UPDATE events SET schema_version = 99 WHERE position = 2`,
+		"missing":       `DELETE FROM events WHERE position = 2`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.append(created("before"), created("bad"), created("after"))
+			r.tamper(damage)
+			for _, p := range r.projectors() {
+				_, err := p.advance(t.Context(), r.goal())
+				require.ErrorContains(t, err, "event 2")
+			}
+			assert.Len(t, r.inBoth("before", 1), 1)
+			assert.Empty(t, r.inBoth("after", 1))
+			r.requireStamps(unstamped())
+		})
+	}
+}
+
+func TestTheLinksProjectionIsNotStampedOnACheckpointFromAnotherLog(t *testing.T) {
+	r := newRig(t)
+	r.append(created("sale"))
+	r.catchUp()
+	r.tamper(`UPDATE checkpoints SET hash = sha256('other'), stamp = 'epoch' WHERE name = 'links'`)
+	_, err := r.links.advance(t.Context(), r.goal())
+	require.ErrorIs(t, err, eventstore.ErrForeignCursor)
+	progress, err := LinksProgress(t.Context(), r.pool)
+	require.NoError(t, err)
+	assert.Zero(t, progress.Stamp.UnixMicro())
+}
+
+func TestAnAliasAndItsExactTwinStayWholeInBothStores(t *testing.T) {
+	r := newRig(t)
+	alias := created("Sale")
+	alias.CodeKind = domain.Alias
+	for _, event := range []domain.Event{alias, created("SALE"), disabled("SALE")} {
+		r.append(event)
+		r.catchUp()
+	}
+	routes := r.inBoth("sale", 3)
+	assert.ElementsMatch(t, domain.Routes{
+		{Code: "Sale", AnyCase: true, Destination: "https://a.example/Sale", RedirectType: domain.Temporary},
+		{Code: "SALE", Disabled: true, Destination: "https://a.example/SALE", RedirectType: domain.Temporary},
+	}, routes)
+	for asked, want := range map[domain.Code]domain.Code{"sALe": "Sale", "SALE": "SALE", "other": ""} {
+		link, err := r.catalog.Link(t.Context(), asked)
+		require.NoError(t, err)
+		assert.Equal(t, want, link.Code)
+	}
+}
