@@ -1,17 +1,74 @@
 package readapi
 
 import (
-	_ "embed" // for the document
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
 	"net/http"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
 
 	"linkdesk/internal/web"
 )
 
-//go:embed openapi.json
-var openAPIDocument []byte
+// Each file is a part of the OpenAPI document, from its root. Status codes are quoted, as JSON has only text keys.
+//
+//go:embed openapi/*.yaml
+var openAPIParts embed.FS
 
-func serveOpenAPI(w http.ResponseWriter, _ *web.Request) error {
-	w.Header().Set("Content-Type", "application/json")
-	_, err := w.Write(openAPIDocument)
-	return err
+func serveOpenAPI() func(http.ResponseWriter, *web.Request) error {
+	merged := sync.OnceValues(func() (json.RawMessage, error) { return mergeYAML(openAPIParts, "openapi/*.yaml") })
+	return func(w http.ResponseWriter, _ *web.Request) error {
+		document, err := merged()
+		if err != nil {
+			panic(err) // the parts are embedded, so this is our fault and not a store's
+		}
+		return web.WriteJSON(w, http.StatusOK, document)
+	}
+}
+
+type yamlMapping = map[string]any
+
+// mergeYAML joins the files' mappings at every depth. Any other value may be set by only one file.
+func mergeYAML(files fs.FS, pattern string) (json.RawMessage, error) {
+	names, err := fs.Glob(files, pattern)
+	if err != nil {
+		return nil, err
+	}
+	whole := yamlMapping{}
+	for _, name := range names {
+		source, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, err
+		}
+		var part yamlMapping
+		if err := yaml.Unmarshal(source, &part); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		if err := mergeInto(whole, part); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return json.Marshal(whole)
+}
+
+func mergeInto(whole, part yamlMapping) error {
+	for key, value := range part {
+		earlier, taken := whole[key]
+		if !taken {
+			whole[key] = value
+			continue
+		}
+		into, _ := earlier.(yamlMapping)
+		from, _ := value.(yamlMapping)
+		if into == nil || from == nil {
+			return fmt.Errorf("%s is set by another file too", key)
+		}
+		if err := mergeInto(into, from); err != nil {
+			return fmt.Errorf("%s > %w", key, err)
+		}
+	}
+	return nil
 }

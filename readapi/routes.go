@@ -23,7 +23,7 @@ type Queries struct {
 func Routes(q *Queries) []web.Route {
 	const get = http.MethodGet
 	return []web.Route{
-		{Method: get, Path: "/v1/openapi.json", Public: true, Handle: serveOpenAPI},
+		{Method: get, Path: "/v1/openapi.json", Public: true, Handle: serveOpenAPI()},
 		{Method: get, Path: "/v1/links", Params: paged("owner"), Handle: q.serveLinks},
 		{Method: get, Path: "/v1/links/{code}", Handle: q.serveLink},
 		{Method: get, Path: "/v1/links/{code}/stats", Handle: q.serveLinkStats},

@@ -1,0 +1,141 @@
+paths:
+  /v1/links:
+    post:
+      operationId: createLink
+      tags: [Links]
+      summary: Create a link
+      description: |
+        For marketers. A 409 is `idempotency-conflict` or `alias-taken`. A 422 is `alias`, `expires-at`,
+        `redirect-type`, or the first of the destination policy's reasons that applies: `length`, `scheme`, `syntax`,
+        `userinfo`, `literal-ip`, `port`, `host`, `query-secret`, `denied`.
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          required: true
+          description: Makes a retry safe. It is scoped to the caller, and a refusal does not use it up.
+          schema: {type: string, pattern: "^[ -~]{1,80}$"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CreateLink"}}}
+      responses:
+        "201": &created
+          description: The new link.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+            Linkdesk-Visible: {$ref: "#/components/headers/Visible"}
+            Location: {required: true, description: The link's path in this API., schema: {type: string}}
+          content: &link {application/json: {schema: {$ref: "#/components/schemas/Link"}}}
+        "200": {<<: *created, description: A repeat under the same key gets the first answer.}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Rejected"}
+        "429": {$ref: "#/components/responses/Limited"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: listLinks
+      tags: [Links]
+      summary: List links, newest first
+      parameters:
+        - name: owner
+          in: query
+          description: "`me`; or, for roles that read any link, a subject or `all`."
+          schema: {type: string, default: me}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page of links.
+          content: {application/json: {schema: {$ref: "#/components/schemas/LinkList"}}}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/links/{code}:
+    parameters: [$ref: "#/components/parameters/Code"]
+    get:
+      operationId: getLink
+      tags: [Links]
+      summary: Get a link
+      description: For its owner, reviewers, trust, auditors and analysts.
+      responses:
+        "200": {description: The link., headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: *link}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/links/{code}/disable:
+    parameters: [$ref: "#/components/parameters/Code"]
+    post:
+      operationId: disableLink
+      tags: [Links]
+      summary: Disable a link
+      description: For its owner and trust. By anyone but the owner it is a takedown. It is never rate limited.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}
+      responses:
+        "204": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+components:
+  parameters:
+    Code: {name: code, in: path, required: true, schema: {type: string, maxLength: 64}}
+  headers:
+    ETag: {required: true, description: "The link's version, in quotes.", schema: {type: string, pattern: '^"\d+"$'}}
+  schemas:
+    Link:
+      type: object
+      additionalProperties: false
+      required: [code, shortUrl, destination, status, owner, title, tags, redirectType, startsAt, expiresAt, createdAt,
+        disabledAt, takedown, importedClicks, version]
+      properties:
+        code: {type: string, pattern: "^[A-Za-z0-9_.-]{1,64}$"}
+        shortUrl: {type: string, format: uri}
+        destination: {type: string, maxLength: 2048, description: "As stored and sent to visitors, in ASCII."}
+        status: {type: string, enum: [active, scheduled, expired, disabled]}
+        owner: {type: string, minLength: 1, maxLength: 255}
+        title: &title {type: string, nullable: true, maxLength: 500}
+        tags: &tags {type: array, maxItems: 20, items: {type: string, maxLength: 64, pattern: "^[^,|]+$"}}
+        redirectType: {type: integer, enum: [301, 302]}
+        startsAt: &time {type: string, format: date-time, nullable: true}
+        expiresAt: *time
+        createdAt: {type: string, format: date-time}
+        disabledAt: *time
+        takedown: {type: boolean, description: Someone other than the owner disabled it.}
+        importedClicks: {type: integer, format: int64, nullable: true, minimum: 0}
+        version: {type: integer, minimum: 1}
+    LinkList:
+      type: object
+      additionalProperties: false
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Link"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
+    CreateLink:
+      type: object
+      additionalProperties: false
+      required: [destination]
+      properties:
+        destination: {type: string, maxLength: 2048, description: An https URL on an approved host.}
+        alias:
+          type: string
+          nullable: true
+          pattern: "^[A-Za-z0-9-]{4,32}$"
+          description: A code of your choice, which visitors may type in any case. `health` and `admin` are reserved.
+        title: *title
+        tags: {<<: *tags, nullable: true}
+        startsAt: {<<: *time, description: Until then visitors get 404.}
+        expiresAt: {<<: *time, description: "In the future, and after startsAt. From then visitors get 410."}
+        redirectType: {type: integer, enum: [301, 302], default: 302, description: 301 only if the operator allows it.}
+      example: {destination: "https://example.com/spring", alias: spring}
+    Reason:
+      type: object
+      additionalProperties: false
+      properties:
+        reason: {type: string, nullable: true, maxLength: 1000}

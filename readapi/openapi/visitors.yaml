@@ -1,0 +1,31 @@
+paths:
+  /s/{code}:
+    parameters: [$ref: "#/components/parameters/Code"]
+    get: &visit
+      operationId: visit
+      tags: [Visitors]
+      summary: Follow a short link
+      description: |
+        The query is ignored, and trailing `/ . , ; : ! )` are dropped. An alias matches in any letter case.
+        An error is a page for a browser, and plain text for others.
+      security: []
+      responses:
+        "302": &redirect
+          description: The link is active.
+          headers:
+            Location: {required: true, description: The stored destination., schema: {type: string}}
+            Cache-Control: &noStore {required: true, schema: {type: string, enum: [no-store]}}
+        "301": {<<: *redirect, description: The link is active and its redirectType is 301.}
+        "404": &page
+          description: The code is unknown or malformed, or the link has not started.
+          headers: {Cache-Control: *noStore}
+          content: {text/html: {schema: {type: string}}, text/plain: {schema: {type: string}}}
+        "410": {<<: *page, description: The link is disabled or has expired.}
+        "429":
+          <<: *page
+          description: The address is over its general budget, or its budget for 404s.
+          headers: &retry {Cache-Control: *noStore, Retry-After: {$ref: "#/components/headers/RetryAfter"}}
+        "503": {<<: *page, description: No store can give a trustworthy answer., headers: *retry}
+  /{code}:
+    parameters: [$ref: "#/components/parameters/Code"]
+    get: {<<: *visit, operationId: visitBare, summary: Follow a link printed by an earlier shortener}
