@@ -1,0 +1,43 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"linkdesk/internal/testapp"
+	"linkdesk/internal/wire"
+)
+
+// The slowest rate has a burst of one, and takes ten seconds to refill.
+const slowestRate = "0.1"
+
+func forwardedFor(chain string) testapp.Header { return testapp.With("X-Forwarded-For", chain) }
+
+func TestAScannerIsStoppedAndItsNeighboursKeepTheirLink(t *testing.T) {
+	s := start(t, testapp.Set("LINKDESK_RATE_MISS", slowestRate),
+		testapp.Set("LINKDESK_TRUSTED_PROXIES", "127.0.0.1/32,192.0.2.0/24"))
+	slide, private := s.Mia.NewCode(), s.Mia.NewCode()
+	venue := forwardedFor("198.51.100.7, 192.0.2.1")
+	s.Visit(slide, venue).Expect(302)
+	s.Visit("guess1", venue).Expect(404)
+	spoofed := s.Visit("guess2", forwardedFor("203.0.113.9, 198.51.100.7, 192.0.2.1")).Expect(429)
+	assert.NotEmpty(t, spoofed.Header.Get("Retry-After"))
+	s.Visit(private, venue).Expect(429)
+	s.Visit(slide, venue).Expect(302)
+	s.Visit(private, forwardedFor("198.51.100.8, 192.0.2.1")).Expect(302)
+}
+
+func TestLimitsIgnoreAnUntrustedForwardedAddressAndNeverStopADisable(t *testing.T) {
+	s := start(t, testapp.Set("LINKDESK_RATE_RESOLVE", slowestRate))
+	code := s.Mia.NewCode()
+	s.Visit(code, forwardedFor("203.0.113.1")).Expect(302)
+	s.Visit(code, forwardedFor("203.0.113.2")).Expect(429)
+	s.Visit(code, testapp.With("Authorization", "Bearer "+s.Mia.Token)).Expect(302)
+
+	s.Restart(testapp.Set("LINKDESK_RATE_WRITE", slowestRate))
+	statuses := atOnce(6, func(int) testapp.Reply { return s.Mia.Create(wire.CreateLink{}) })
+	assert.Positive(t, statuses[201])
+	assert.Positive(t, statuses[429])
+	s.Mia.Disable(code).Expect(204)
+}

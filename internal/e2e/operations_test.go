@@ -1,0 +1,55 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"linkdesk/internal/testapp"
+	"linkdesk/internal/teststore"
+	"linkdesk/internal/wire"
+)
+
+func TestHealthFollowsTheStores(t *testing.T) {
+	t.Parallel()
+	postgres, redis := teststore.Proxy(t, teststore.Database(t)), teststore.Proxy(t, teststore.Redis(t).URL())
+	s := testapp.Start(t, testapp.Database(postgres.URL()), testapp.Redis(redis.URL()))
+	await := func(status int, want string) {
+		testapp.Eventually(t, "health is "+want, func() bool {
+			reply := s.Browse("GET", "/health")
+			return reply.Status == status && testapp.Decode[wire.Health](reply).Status == want
+		})
+		s.Browse("GET", "/health/live").Expect(200)
+	}
+	await(200, "ok")
+	redis.Cut()
+	await(200, "degraded")
+	postgres.Cut()
+	await(503, "down")
+	s.Mia.Get("/v1/links").Refused(503, "unavailable")
+	redis.Heal()
+	postgres.Heal()
+	await(200, "ok")
+}
+
+func TestLogsAndMetricsTraceARequestWithoutItsSecrets(t *testing.T) {
+	s := start(t, testapp.Set("LINKDESK_TRUSTED_PROXIES", "127.0.0.1"))
+	from := forwardedFor("198.51.100.77")
+	code := s.Mia.Link(wire.CreateLink{Destination: new(testapp.Destination + "/private-page")}).Code
+	s.Visit(code, from).Expect(302)
+	s.Mia.Create(wire.CreateLink{Destination: new("https://other.example/private-page")}, from).Expect(422)
+	s.Client("wrong-token").Get("/v1/links", from).Expect(401)
+	traced := s.Mia.Get("/v1/private-page?q=private-page", testapp.With("X-Request-Id", "trace-1"))
+	assert.Equal(t, "trace-1", traced.Refused(404, "not-found").RequestID)
+	assert.Len(t, s.Mia.Get("/v1/links", testapp.With("X-Request-Id", "a b")).Header.Get("X-Request-Id"), 36)
+
+	s.Browse("GET", "/metrics").Expect(404)
+	metrics := s.Metrics()
+	assert.Contains(t, metrics, `linkdesk_visits_total{status="302"} 1`)
+	assert.Contains(t, metrics, `linkdesk_api_request_seconds_count{route="/v1/links",status="422"} 1`)
+	s.Stop()
+	assert.Contains(t, s.Logs.String(), `"requestId":"trace-1"`)
+	for _, secret := range []string{"private-page", "198.51.100.77", "wrong-token", s.Mia.Token, s.Admin.Token} {
+		assert.NotContains(t, s.Logs.String()+metrics, secret)
+	}
+}

@@ -1,0 +1,75 @@
+package testapp
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/getkin/kin-openapi/routers"
+	"github.com/getkin/kin-openapi/routers/gorillamux"
+	"github.com/stretchr/testify/require"
+)
+
+// contract is a server's OpenAPI document, fetched when it is first needed.
+type contract struct {
+	once     sync.Once
+	document *openapi3.T
+	router   routers.Router
+	err      error
+}
+
+func (s *Server) loadContract() error {
+	s.contract.once.Do(func() { s.contract.err = s.fetchContract() })
+	return s.contract.err
+}
+
+func (s *Server) fetchContract() error {
+	response, err := (&http.Client{Transport: s.transport, Timeout: patience}).Get(s.URL() + "/v1/openapi.json")
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if s.contract.document, err = openapi3.NewLoader().LoadFromIoReader(response.Body); err != nil {
+		return err
+	}
+	s.contract.router, err = gorillamux.NewRouter(s.contract.document)
+	return err
+}
+
+// OpenAPI returns the document that the server serves.
+func (s *Server) OpenAPI() *openapi3.T {
+	s.t.Helper()
+	require.NoError(s.t, s.loadContract())
+	return s.contract.document
+}
+
+// checkReply fails on a status, header or body that the document does not promise. Only JSON bodies are read.
+func (s *Server) checkReply(request *http.Request, reply Reply) error {
+	if err := s.loadContract(); err != nil || request.Method == http.MethodHead {
+		return err
+	}
+	route, _, err := s.contract.router.FindRoute(request)
+	if err != nil {
+		if reply.Status != http.StatusNotFound && reply.Status != http.StatusMethodNotAllowed {
+			return err
+		}
+		var problem any
+		if err := json.Unmarshal([]byte(reply.Body), &problem); err != nil {
+			return err
+		}
+		return s.contract.document.Components.Schemas["Problem"].Value.VisitJSON(problem)
+	}
+	mediaType, _, _ := strings.Cut(reply.Header.Get("Content-Type"), ";")
+	documented := route.Operation.Responses.Status(reply.Status)
+	opaque := documented != nil && documented.Value.Content.Get(mediaType) != nil && !strings.HasSuffix(mediaType, "json")
+	return openapi3filter.ValidateResponse(context.Background(), &openapi3filter.ResponseValidationInput{
+		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: request, Route: route},
+		Status:                 reply.Status, Header: reply.Header, Body: io.NopCloser(strings.NewReader(reply.Body)),
+		Options: &openapi3filter.Options{IncludeResponseStatus: true, ExcludeResponseBody: opaque},
+	})
+}

@@ -1,0 +1,118 @@
+package testapp
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/spf13/pflag"
+	"github.com/stretchr/testify/require"
+
+	"linkdesk/internal/app"
+	"linkdesk/internal/config"
+)
+
+const (
+	patience  = 30 * time.Second
+	pollPause = 20 * time.Millisecond
+	logTail   = 4000 // bytes shown when a test fails
+)
+
+// Server is one Link Desk process. Its clients follow it over a restart, which must not overlap their requests.
+type Server struct {
+	Logs Output
+
+	t         testing.TB
+	settings  environment
+	running   *app.Server
+	transport *http.Transport
+	contract  contract
+}
+
+func newServer(t testing.TB, settings environment) *Server {
+	s := &Server{t: t, settings: settings, transport: &http.Transport{MaxIdleConnsPerHost: 32}}
+	t.Cleanup(func() {
+		s.Stop()
+		if logs := s.Logs.String(); t.Failed() {
+			t.Log("the end of a server's log:\n" + logs[max(0, len(logs)-logTail):])
+		}
+	})
+	return s
+}
+
+// Start starts a stopped server on a new port, with its last settings and these. It does not wait for the stores.
+func (s *Server) Start(options ...Option) {
+	s.t.Helper()
+	s.settings = s.settings.with(options)
+	flags := pflag.NewFlagSet("serve", pflag.ContinueOnError)
+	c, err := config.NewLoader(flags, config.Database|config.Redis|config.Server).Load(s.settings.get)
+	require.NoError(s.t, err)
+	logger := slog.New(slog.NewJSONHandler(&s.Logs, &slog.HandlerOptions{Level: c.LogLevel}))
+	s.running, err = app.Start(s.t.Context(), c, logger)
+	require.NoError(s.t, err)
+}
+
+// AwaitReady waits until both stores can serve redirects, which needs a projector somewhere.
+func (s *Server) AwaitReady() *Server {
+	s.t.Helper()
+	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
+	defer cancel()
+	require.NoError(s.t, s.running.Ready(ctx), "the server did not become ready")
+	return s
+}
+
+// Stop shuts down as on SIGTERM. A repeat does nothing.
+func (s *Server) Stop() {
+	// A connection that was dialled and never used would hold up the shutdown for five seconds.
+	s.transport.CloseIdleConnections()
+	if s.running != nil {
+		s.running.Stop()
+	}
+}
+
+// Restart is Stop, Start and AwaitReady.
+func (s *Server) Restart(options ...Option) {
+	s.t.Helper()
+	s.Stop()
+	s.Start(options...)
+	s.AwaitReady()
+}
+
+// URL is where the server listens now.
+func (s *Server) URL() string { return s.running.URL() }
+
+// Metrics returns the Prometheus text.
+func (s *Server) Metrics() string {
+	s.t.Helper()
+	return s.send(http.MethodGet, s.running.MetricsURL(), "", nil).Expect(http.StatusOK).Body
+}
+
+// Eventually polls on the test's own goroutine, so the condition may use clients and require.
+func Eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(pollPause) {
+		require.True(t, time.Now().Before(deadline), "not within %s: %s", patience, what)
+	}
+}
+
+// Output collects text, and may be read while it is written.
+type Output struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (o *Output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.Write(p)
+}
+
+func (o *Output) String() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.String()
+}
