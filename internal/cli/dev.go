@@ -112,7 +112,8 @@ func (d dev) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintf(d.env.Out, devWelcome, server.URL(), key, devHost, uuid.New(), shellWord(script)); err != nil {
+	_, err = fmt.Fprintf(d.env.Out, devWelcome, server.URL(), key, devHost, uuid.New(), shellWord(script))
+	if err != nil {
 		return err
 	}
 	return server.Wait(ctx)
