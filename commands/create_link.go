@@ -39,8 +39,11 @@ func (s *Service) CreateLink(ctx context.Context, by Caller, key string, request
 	if err != nil {
 		return Created{}, err
 	}
-	if err := s.limiter.AllowWrite(ctx, by.Subject, by.Address); err != nil {
-		return Created{}, err
+	if limited := s.limiter.AllowWrite(ctx, by.Subject, by.Address); limited != nil {
+		// A repeat writes nothing, and its caller needs the answer to learn what happened.
+		if repeat, _ := s.log.HasKey(ctx, by.Subject, key); !repeat {
+			return Created{}, limited
+		}
 	}
 
 	// Parsing is too slow to do under the lock, but its verdict waits until the key has been looked up.

@@ -68,7 +68,7 @@ func (s *Service) await(ctx context.Context, position int64, codes ...domain.Cod
 // record appends the events, and returns the state after them.
 func record[A domain.Aggregate[A]](tx *eventstore.Tx, by Caller, state A, events []domain.Event) (A, error) {
 	for _, event := range events {
-		state = state.Evolve(domain.Fact{Event: event, Actor: by.Subject, At: tx.Now()})
+		state = state.Evolve(domain.Fact{Event: event, Actor: by.Subject, At: tx.OccurredAt()})
 	}
 	return state, tx.Append(events...)
 }

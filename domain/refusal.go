@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// ErrInternal marks a fault in Link Desk or its data, as opposed to a store that did not answer.
+var ErrInternal = errors.New("internal fault")
+
 // Kind sorts refusals by what the caller can do about them.
 type Kind int
 

@@ -41,7 +41,7 @@ func TestTimesAreKeptAsUTCMicrosecondsInStorableYears(t *testing.T) {
 	got, err := ParseTime("startsAt", "2030-06-15T14:00:00.0000019+02:00")
 	require.NoError(t, err)
 	assert.Equal(t, *fromNoon(time.Microsecond), got)
-	for _, text := range []string{"2030-06-15T12:00:00", "1969-12-31T23:59:59Z", "9999-12-31T23:00:00-02:00"} {
+	for _, text := range []string{"2030-06-15T12:00:00", "0000-12-31T23:59:59Z", "9999-12-31T23:00:00-02:00"} {
 		_, err = ParseTime("startsAt", text)
 		requireRefusal(t, err, Malformed, "time")
 	}

@@ -1,16 +1,19 @@
 package domain
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
-// The years that both RFC 3339 and every store can hold, in any zone.
+// The years that both RFC 3339 and every store can hold.
 const (
-	minYear = 1970
+	minYear = 1
 	maxYear = 9999
 )
 
 // ParseTime reads the RFC 3339 time in field, as UTC to the microsecond, which is what the stores keep.
 func ParseTime(field, text string) (time.Time, error) {
-	t, err := time.Parse(time.RFC3339, text)
+	t, err := time.Parse(time.RFC3339, strings.ToUpper(text))
 	if err != nil {
 		return time.Time{}, Refuse(Malformed, "time",
 			"%s must be an RFC 3339 time with a zone, such as 2030-01-31T09:00:00Z.", field)
@@ -28,7 +31,7 @@ type Date string
 // ParseDate reads the date in field.
 func ParseDate(field, text string) (Date, error) {
 	if t, err := time.Parse(time.DateOnly, text); err != nil || t.Year() < minYear {
-		return "", Refuse(Malformed, "date", "%s must be a date from %d on, such as 2030-01-31.", field, minYear)
+		return "", Refuse(Malformed, "date", "%s must be a date such as 2030-01-31.", field)
 	}
 	return Date(text), nil
 }

@@ -131,7 +131,7 @@ func (j *job) decide(b *batch) (err error) {
 	defer func() {
 		// This goroutine serves every command, so one command's panic must not end the process.
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the command panicked: %v\n%s", cause, debug.Stack())
+			err = fmt.Errorf("%w: a command panicked: %v\n%s", domain.ErrInternal, cause, debug.Stack())
 		}
 		if err != nil {
 			b.undo(before)

@@ -17,6 +17,7 @@ type batch struct {
 	ctx  context.Context
 	db   pgx.Tx
 	now  time.Time
+	at   time.Time // of the events: now, unless the clock has stepped back since the head
 	head Cursor
 
 	streams  map[string][]Record // by folded name; an entry is the whole of its streams
@@ -45,15 +46,15 @@ func openBatch(ctx context.Context, db pgx.Tx, jobs []*job) (*batch, error) {
 	// The database's clock serves every process, and time in the log never runs backwards.
 	var reads pgx.Batch
 	reads.Queue(`
-		SELECT greatest(clock_timestamp(), occurred_at), coalesce(position, 0), coalesce(hash, $1)
-		FROM (SELECT) AS always
+		SELECT clock.now, greatest(clock.now, occurred_at), coalesce(position, 0), coalesce(hash, $1)
+		FROM clock_timestamp() AS clock (now)
 		LEFT JOIN (SELECT position, hash, occurred_at FROM events ORDER BY position DESC LIMIT 1) AS head ON true`,
 		make([]byte, len(Hash{})),
-	).QueryRow(func(row pgx.Row) error { return row.Scan(&b.now, &b.head.Position, &b.head.Hash) })
+	).QueryRow(func(row pgx.Row) error { return row.Scan(&b.now, &b.at, &b.head.Position, &b.head.Hash) })
 	b.queueStreams(&reads, streams)
 	b.queueKeys(&reads, keys)
 	err := b.send(&reads)
-	b.now = b.now.UTC()
+	b.now, b.at = b.now.UTC(), b.at.UTC()
 	return b, err
 }
 
@@ -144,7 +145,7 @@ func (b *batch) append(record Record) error {
 		}
 	}
 	previous := b.end()
-	record.Position, record.ID, record.OccurredAt = previous.Position+1, uuid.New(), b.now
+	record.Position, record.ID, record.OccurredAt = previous.Position+1, uuid.New(), b.at
 	record.HashVersion = hashVersion
 	rand.Read(record.Salt[:])
 	record.Hash = record.chainHash(previous.Hash)

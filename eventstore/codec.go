@@ -71,6 +71,9 @@ func (e *DecodeError) Error() string {
 	return fmt.Sprintf("event %d cannot be decoded: %v", e.Position, e.cause)
 }
 
+// Unwrap says that no retry will help.
+func (e *DecodeError) Unwrap() error { return domain.ErrInternal }
+
 // Fact decodes the record as today's event. Its error is a *DecodeError.
 func (r Record) Fact() (domain.Fact, error) {
 	event, err := r.decode()

@@ -95,3 +95,11 @@ func (s *Store) ReadStreams(ctx context.Context, streams []domain.Stream, upTo i
 }
 
 func foldStream(stream domain.Stream) string { return strings.ToLower(string(stream)) }
+
+// HasKey reports whether an actor has used an idempotency key. It takes no lock, so false may be out of date.
+func (s *Store) HasKey(ctx context.Context, actor domain.Subject, key string) (bool, error) {
+	var used bool
+	err := s.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM events WHERE actor = $1 AND idempotency_key = $2)`,
+		actor, key).Scan(&used)
+	return used, err
+}

@@ -20,8 +20,11 @@ type Idempotency struct {
 	Fingerprint Hash // of what was asked, to tell a repeat from another request under the same key
 }
 
-// Now is the time that appended events will carry.
+// Now is the time to decide by.
 func (tx *Tx) Now() time.Time { return tx.batch.now }
+
+// OccurredAt is the time that appended events carry. It is later than Now only after the clock has stepped back.
+func (tx *Tx) OccurredAt() time.Time { return tx.batch.at }
 
 // Family replays the links whose codes equal code in any letter case.
 func (tx *Tx) Family(code domain.Code) (domain.Family, error) {

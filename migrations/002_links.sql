@@ -33,6 +33,8 @@ CREATE TABLE links (
 CREATE INDEX links_newest ON links (created_at, position);
 CREATE INDEX links_by_owner ON links (owner, created_at, position);
 CREATE INDEX links_by_host ON links (host, created_at, position);
+CREATE INDEX links_timed ON links (host, expires_at, starts_at)
+    WHERE disabled_at IS NULL AND (starts_at IS NOT NULL OR expires_at IS NOT NULL);
 
 CREATE TABLE hosts (
     host           text COLLATE "C" PRIMARY KEY,
@@ -42,5 +44,7 @@ CREATE TABLE hosts (
     review_due     date NOT NULL,
     note           text NOT NULL,
     allowed_params text[] NOT NULL,
-    denied_paths   text[] NOT NULL
+    denied_paths   text[] NOT NULL,
+    -- Enabled links with no start or expiry. The rest depend on the clock, and are counted from links_timed.
+    timeless_links bigint NOT NULL DEFAULT 0
 );

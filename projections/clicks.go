@@ -79,9 +79,7 @@ func (p *clicksProjector) catchUp(ctx context.Context, feed *eventstore.Feed) (i
 		}
 		at = next
 	}
-	_, err = p.pool.Exec(ctx, `UPDATE checkpoints SET stamp = greatest(stamp, $3) WHERE name = $1 AND position >= $2`,
-		ClicksName, at, noted)
-	return 0, err
+	return 0, stampCheckpoint(ctx, p.pool, ClicksName, at, noted)
 }
 
 // step applies the page after a position and returns the checkpoint, which another projector may have moved.

@@ -168,3 +168,17 @@ func TestAnAliasAndItsExactTwinStayWholeInBothStores(t *testing.T) {
 		assert.Equal(t, want, link.Code)
 	}
 }
+
+func TestAStampFromAFastClockIsReplaced(t *testing.T) {
+	r := newRig(t)
+	r.append(created("sale"))
+	fast, right := r.goal(), r.goal()
+	fast.noted = fast.noted.Add(time.Hour)
+	for _, g := range []goal{fast, right} {
+		for _, p := range r.projectors() {
+			_, err := p.advance(t.Context(), g)
+			require.NoError(t, err)
+		}
+	}
+	r.requireStamps(right.noted)
+}

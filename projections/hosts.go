@@ -21,6 +21,11 @@ func queueHosts(writes *pgx.Batch, u update) {
 				allowed_params = excluded.allowed_params, denied_paths = excluded.denied_paths`,
 			a.Host, a.Status, a.Approver, a.ApprovedAt, a.ReviewDue, a.Note, a.AllowedParams, a.DeniedPaths)
 	}
+	for host, change := range u.timeless {
+		if change != 0 {
+			writes.Queue(`UPDATE hosts SET timeless_links = timeless_links + $2 WHERE host = $1`, host, change)
+		}
+	}
 }
 
 // Host is an entry of the allowlist.
@@ -35,9 +40,11 @@ type HostFilter struct {
 	Overdue *bool // nil selects both
 }
 
-// activeAtNow is Route.StatusAt's Active, as a condition on links.
-const activeAtNow = `disabled_at IS NULL AND (expires_at IS NULL OR expires_at > @now)
-	AND (starts_at IS NULL OR starts_at <= @now)`
+// activeLinks counts, for a row of hosts, the links whose status is active at @now.
+const activeLinks = `timeless_links + (
+	SELECT count(*) FROM links
+	WHERE links.host = hosts.host AND disabled_at IS NULL AND (starts_at IS NOT NULL OR expires_at IS NOT NULL)
+		AND (expires_at IS NULL OR expires_at > @now) AND (starts_at IS NULL OR starts_at <= @now))`
 
 // Hosts lists hosts by name, starting after one if it is given.
 func (c *Catalog) Hosts(
@@ -45,7 +52,7 @@ func (c *Catalog) Hosts(
 ) ([]Host, error) {
 	rows, _ := c.pool.Query(ctx, `
 		SELECT host, status, approver, approved_at, to_char(review_due, 'YYYY-MM-DD'), note, allowed_params, denied_paths,
-			(SELECT count(*) FROM links WHERE links.host = hosts.host AND `+activeAtNow+`)
+			`+activeLinks+`
 		FROM hosts
 		WHERE status = @status AND host > coalesce(@after, '')
 			AND (@overdue::boolean IS NULL OR @overdue = (status = 'approved' AND review_due < @today::text::date))
@@ -69,7 +76,7 @@ func (c *Catalog) Hosts(
 // ActiveLinks counts the links that redirect to a host now.
 func (c *Catalog) ActiveLinks(ctx context.Context, host domain.Host, now time.Time) (int64, error) {
 	var count int64
-	err := c.pool.QueryRow(ctx, `SELECT count(*) FROM links WHERE host = @host AND `+activeAtNow,
+	err := c.pool.QueryRow(ctx, `SELECT coalesce((SELECT `+activeLinks+` FROM hosts WHERE host = @host), 0)`,
 		pgx.NamedArgs{"host": host, "now": now}).Scan(&count)
 	return count, err
 }

@@ -87,8 +87,15 @@ func (p *linksProjector) stamp(ctx context.Context, at eventstore.Cursor, noted 
 	if !holds {
 		return eventstore.ErrForeignCursor
 	}
-	_, err = p.pool.Exec(ctx, `UPDATE checkpoints SET stamp = greatest(stamp, $3) WHERE name = $1 AND position >= $2`,
-		LinksName, at.Position, noted)
+	return stampCheckpoint(ctx, p.pool, LinksName, at.Position, noted)
+}
+
+// stampCheckpoint raises the stamp of a checkpoint that has reached a position. It also replaces a stamp from the
+// future, which a projector with a fast clock left and no reader trusts.
+func stampCheckpoint(ctx context.Context, pool *pgxpool.Pool, name Name, position int64, noted time.Time) error {
+	_, err := pool.Exec(ctx, `
+		UPDATE checkpoints SET stamp = $3 WHERE name = $1 AND position >= $2 AND stamp NOT BETWEEN $3 AND $4`,
+		name, position, noted, time.Now())
 	return err
 }
 

@@ -17,6 +17,7 @@ type update struct {
 	from, to eventstore.Cursor
 	families map[domain.Fold]domain.Family
 	hosts    map[domain.Host]domain.Approval
+	timeless map[domain.Host]int64 // the change in each host's links that are active whatever the time
 }
 
 func (u update) folds() []domain.Fold { return slices.Collect(maps.Keys(u.families)) }
@@ -40,6 +41,7 @@ func replay(ctx context.Context, log *eventstore.Store, page eventstore.Page) (u
 	u := update{
 		from: page.After, to: page.Records[len(facts)-1].Cursor(),
 		families: make(map[domain.Fold]domain.Family, len(facts)), hosts: map[domain.Host]domain.Approval{},
+		timeless: map[domain.Host]int64{},
 	}
 	earlier, err := log.ReadStreams(ctx, touchedStreams(facts), page.After.Position)
 	if err != nil {
@@ -52,10 +54,22 @@ func replay(ctx context.Context, log *eventstore.Store, page eventstore.Page) (u
 		}
 		u.evolve(fact)
 	}
+	u.countTimeless(-1)
 	for _, fact := range facts {
 		u.evolve(fact)
 	}
+	u.countTimeless(+1)
 	return u, nil
+}
+
+func (u update) countTimeless(sign int64) {
+	for _, family := range u.families {
+		for _, link := range family {
+			if link.DisabledAt == nil && link.StartsAt == nil && link.ExpiresAt == nil {
+				u.timeless[link.Destination.Host()] += sign
+			}
+		}
+	}
 }
 
 // leadingFacts decodes the page as far as it can, and says why it could go no further.

@@ -24,8 +24,9 @@ if operation == 'apply' and position == ARGV[2] and hash == ARGV[3] then
 end
 
 -- stamp: if the epoch is still ARGV[2] and the checkpoint has reached ARGV[3], raise the stamp to ARGV[4].
+-- A stamp later than the present, ARGV[5], came from a fast clock and is replaced too.
 if operation == 'stamp' and epoch == ARGV[2] and tonumber(position) >= tonumber(ARGV[3])
-    and tonumber(ARGV[4]) > tonumber(stamp) then
+    and (tonumber(stamp) < tonumber(ARGV[4]) or tonumber(stamp) > tonumber(ARGV[5])) then
   redis.call('SET', KEYS[1], table.concat({epoch, position, hash, ARGV[4]}, ' '))
 end
 

@@ -6,6 +6,7 @@ import (
 	_ "embed" // for the script
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -30,7 +31,8 @@ func resetCall(p partition) scriptCall {
 }
 
 func stampCall(p partition, g goal) scriptCall {
-	return scriptCall{[]string{metaKey(p.number)}, []any{"stamp", p.epoch, g.head, g.noted.UnixMicro()}}
+	args := []any{"stamp", p.epoch, g.head, g.noted.UnixMicro(), time.Now().UnixMicro()}
+	return scriptCall{[]string{metaKey(p.number)}, args}
 }
 
 // applyCalls has a call for each partition, since every checkpoint moves with every update.

@@ -22,7 +22,7 @@ func (f front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		f.api.ServeHTTP(w, r)
 	case path == "/health" || path == "/health/live":
 		f.serveHealth(w, r)
-	case path == "/robots.txt" || path == "/favicon.ico":
+	case path == "/robots.txt" || path == "/favicon.ico" || strings.HasPrefix(path, "/.well-known/"):
 		// Browsers ask for these by themselves, which must not spend a visitor's 404 budget.
 		w.Header().Set("Cache-Control", "no-store")
 		http.NotFound(w, r)
@@ -39,7 +39,8 @@ func (f front) serveHealth(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	health := f.health()
-	status, body := http.StatusOK, wire.Health{Status: "ok", Postgres: string(health.Postgres), Redis: string(health.Redis)}
+	status := http.StatusOK
+	body := wire.Health{Status: "ok", Postgres: string(health.Postgres), Redis: string(health.Redis)}
 	switch {
 	case health.Well() || r.URL.Path == "/health/live":
 	case health.Serving:

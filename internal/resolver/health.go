@@ -51,7 +51,7 @@ func (r *Resolver) Health() Health {
 		switch {
 		case !up:
 			return Down
-		case now.Sub(stamp) >= r.freshness:
+		case !now.Before(r.freshUntil(stamp)):
 			return Stale
 		}
 		return Up

@@ -24,7 +24,7 @@ const (
 func (r *Resolver) read(code domain.Code, fold domain.Fold, generation uint64) (*domain.Route, error) {
 	postgresDown := r.probed.Load().postgresDown
 	hit, isHit := r.readRedis(code, fold, postgresDown)
-	if until := hit.Stamp.Add(r.freshness); isHit && time.Now().Before(until) {
+	if until := r.freshUntil(hit.Stamp); isHit && time.Now().Before(until) {
 		r.metrics.fromRedis.Inc()
 		return r.cache.keep(code, generation, hit.Routes, until), nil
 	}
@@ -35,7 +35,7 @@ func (r *Resolver) read(code domain.Code, fold domain.Fold, generation uint64) (
 
 	if !postgresDown {
 		row, err := r.readPostgres(fold)
-		if until := row.Stamp.Add(r.freshness); err == nil && time.Now().Before(until) {
+		if until := r.freshUntil(row.Stamp); err == nil && time.Now().Before(until) {
 			r.metrics.fromPostgres.Inc()
 			return r.cache.keep(code, generation, row.Routes, until), nil
 		}
@@ -77,6 +77,14 @@ func (r *Resolver) readPostgres(fold domain.Fold) (projections.Lookup, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), postgresTimeout)
 	defer cancel()
 	return projections.LookUpLinks(ctx, conn, fold)
+}
+
+// freshUntil is how long a stamp counts. One from further in the future than clocks may differ proves nothing.
+func (r *Resolver) freshUntil(stamp time.Time) time.Time {
+	if time.Until(stamp) > r.config.DisableWindow-r.freshness {
+		return time.Time{}
+	}
+	return stamp.Add(r.freshness)
 }
 
 // graceUntil is how long a Redis stamp is honoured because of an outage. A failed probe proves, as a stamp does, that

@@ -106,3 +106,10 @@ func TestAFailedReadEarnsNoGraceAndIsNotCached(t *testing.T) {
 	assert.Equal(t, unknown, r.answer("other"))
 	r.requireReads(4, 4)
 }
+
+func TestAStampFromTheFutureProvesNothing(t *testing.T) {
+	r := newRig(t)
+	r.ageRedis(-time.Hour)
+	r.agePostgres(-time.Hour)
+	assert.Equal(t, unavailable, r.answer("sale"))
+}

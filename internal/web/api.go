@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -34,7 +35,10 @@ type Request struct {
 }
 
 // Var returns a variable of the route's path, unescaped. It can hold any bytes.
-func (r *Request) Var(name string) string { return mux.Vars(r.Request)[name] }
+func (r *Request) Var(name string) string {
+	value, _ := url.PathUnescape(mux.Vars(r.Request)[name]) // net/http has refused a path with a bad escape
+	return value
+}
 
 // Route is one method on one path.
 type Route struct {
@@ -59,7 +63,7 @@ func NewAPI(
 	logger *slog.Logger, registry prometheus.Registerer,
 ) *API {
 	api := &API{
-		router: mux.NewRouter().SkipClean(true), authenticator: authenticator, proxies: proxies,
+		router: mux.NewRouter().SkipClean(true).UseEncodedPath(), authenticator: authenticator, proxies: proxies,
 		observer: newObserver(logger, registry),
 	}
 	// Methods are told apart here, because mux sends no Allow and does not answer HEAD on a GET route.

@@ -16,7 +16,11 @@ import (
 	"linkdesk/domain"
 )
 
-const requestIDHeader = "X-Request-Id"
+const (
+	requestIDHeader = "X-Request-Id"
+	// statusCallerGone is logged and counted, never sent: a caller that hangs up is no failure of ours.
+	statusCallerGone = 499
+)
 
 // A caller's own request id is kept if it is safe to store and to log.
 var usableRequestID = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
@@ -45,15 +49,18 @@ func (o observer) serve(
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 
 	err := recovering(reply, request, handle)
+	if err != nil && r.Context().Err() != nil {
+		err, reply.status = nil, statusCallerGone
+	}
 	halfSent := err != nil && reply.status != 0
 	if err != nil && !halfSent {
-		writeProblem(reply, request.ID, err)
+		writeProblem(reply, request, err)
 	}
 
 	took, level := time.Since(began), slog.LevelInfo
 	o.durations.WithLabelValues(route, strconv.Itoa(reply.status)).Observe(took.Seconds())
 	attrs := []slog.Attr{
-		slog.String("requestId", request.ID), slog.String("method", r.Method), slog.String("route", route),
+		slog.String("requestId", request.ID), slog.String("method", methodName(r.Method)), slog.String("route", route),
 		slog.Int("status", reply.status), slog.String("subject", string(request.Actor.Subject)),
 		slog.Int64("micros", took.Microseconds()),
 	}
@@ -69,15 +76,18 @@ func (o observer) serve(
 	}
 }
 
-// panicError is a fault in Link Desk itself.
-type panicError struct{ report string }
-
-func (e panicError) Error() string { return e.report }
+// methodName keeps a stranger's text out of the log.
+func methodName(method string) string {
+	if len(method) > len(http.MethodOptions) {
+		return "OTHER"
+	}
+	return method
+}
 
 func recovering(w http.ResponseWriter, r *Request, handle func(http.ResponseWriter, *Request) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = panicError{fmt.Sprintf("panic: %v\n%s", cause, debug.Stack())}
+			err = fmt.Errorf("%w: panic: %v\n%s", domain.ErrInternal, cause, debug.Stack())
 		}
 	}()
 	return handle(w, r)

@@ -27,25 +27,26 @@ func statusOf(kind domain.Kind) int {
 	}[kind]
 }
 
-// explain says what to tell the caller. Any error that is neither a refusal nor a panic came from a store.
-func explain(err error) (int, *domain.Refusal) {
+// explain says what to tell the caller. Any error that is neither a refusal nor internal came from a store.
+func explain(method string, err error) (int, *domain.Refusal) {
 	if refusal, ok := domain.AsRefusal(err); ok {
 		return statusOf(refusal.Kind), refusal
 	}
-	if _, ok := errors.AsType[panicError](err); ok {
+	if errors.Is(err, domain.ErrInternal) {
 		return http.StatusInternalServerError, &domain.Refusal{
 			Reason: "internal", Detail: "Link Desk failed. Give the request id to its operator.",
 		}
 	}
-	return http.StatusServiceUnavailable, &domain.Refusal{
-		Reason: "unavailable",
-		Detail: "The database did not answer, so a change may or may not have been made. " +
-			"Send the same request again, with the same Idempotency-Key if it had one.",
+	detail := "The database did not answer, so a change may or may not have been made. " +
+		"Send the same request again, with the same Idempotency-Key if it had one."
+	if method == http.MethodGet || method == http.MethodHead {
+		detail = "The database did not answer. Try again in a moment."
 	}
+	return http.StatusServiceUnavailable, &domain.Refusal{Reason: "unavailable", Detail: detail}
 }
 
-func writeProblem(w http.ResponseWriter, requestID string, err error) {
-	status, refusal := explain(err)
+func writeProblem(w http.ResponseWriter, r *Request, err error) {
+	status, refusal := explain(r.Method, err)
 	switch status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="linkdesk"`)
@@ -55,6 +56,6 @@ func writeProblem(w http.ResponseWriter, requestID string, err error) {
 	// An error here means that the caller has gone.
 	_ = writeAs(w, "application/problem+json", status, wire.Problem{
 		Type: "about:blank", Title: http.StatusText(status), Status: status,
-		Reason: refusal.Reason, Detail: refusal.Detail, RequestID: requestID,
+		Reason: refusal.Reason, Detail: refusal.Detail, RequestID: r.ID,
 	})
 }
