@@ -10,6 +10,13 @@ CREATE TABLE checkpoints (
 ) WITH (fillfactor = 10);
 INSERT INTO checkpoints (name) VALUES ('links');
 
+-- Why a projector last failed to advance a projection.
+CREATE TABLE projection_faults (
+    name        text PRIMARY KEY,
+    reason      text NOT NULL,
+    reported_at timestamptz NOT NULL
+);
+
 CREATE TABLE links (
     code            text COLLATE "C" NOT NULL,
     fold            text COLLATE "C" NOT NULL,

@@ -16,6 +16,10 @@ const (
 	changesChannel = "linkdesk_changes"
 	// foldsPerNotice keeps a notice of the longest codes under NOTIFY's 8,000 bytes.
 	foldsPerNotice = 120
+
+	// A rebuild may have mended any link, so every process starts afresh.
+	rebuiltNotice   = "rebuilt"
+	announceRebuilt = "NOTIFY " + changesChannel + ", '" + rebuiltNotice + "'"
 )
 
 // Change says that a projection has reached a position, and names families that changed on the way. The families
@@ -44,12 +48,17 @@ func queueChange(statements *pgx.Batch, name Name, u update) {
 	statements.Queue(`SELECT pg_notify($1, notice) FROM unnest($2::text[]) AS notice`, changesChannel, notices)
 }
 
-// WatchChanges passes on every projector's changes until ctx ends. It calls connected after each connection, when
-// earlier changes may have been missed.
+// WatchChanges passes on every projector's changes until ctx ends. It calls connected after each connection and
+// each rebuild, when changes may have been missed.
 func WatchChanges(
 	ctx context.Context, config *pgx.ConnConfig, connected func(context.Context) error, changed func(Change),
 ) {
 	eventstore.Listener{Channel: changesChannel, Connected: connected, Notified: func(notice string) {
+		if notice == rebuiltNotice {
+			ctx, cancel := context.WithTimeout(ctx, stampInterval)
+			defer cancel()
+			_ = connected(ctx) // if it fails, what is cached still ends with its stamp
+		}
 		words := strings.Fields(notice)
 		if len(words) < 2 {
 			return

@@ -53,33 +53,37 @@ func (p *clicksProjector) consume(ctx context.Context, msg *message.Message) (bo
 }
 
 func (p *clicksProjector) catchUp(ctx context.Context, feed *eventstore.Feed) (int64, error) {
+	at, head, err := p.advance(ctx, feed.SkipTo)
+	return max(0, head-at), err
+}
+
+// advance is a round. It tells sawHead the head before it works towards it.
+func (p *clicksProjector) advance(ctx context.Context, sawHead func(int64)) (at, head int64, err error) {
 	p.working.Lock()
 	defer p.working.Unlock()
 	noted := time.Now()
 	// The checkpoint is read first, so it can be past the head only if the log was rewound without it.
-	at, err := p.checkpoint(ctx)
-	if err != nil {
-		return 0, err
+	if at, err = p.checkpoint(ctx); err != nil {
+		return 0, 0, err
 	}
-	head, err := p.log.Head(ctx)
-	if err != nil {
-		return 0, err
+	if head, err = p.log.Head(ctx); err != nil {
+		return 0, 0, err
 	}
 	if at > head {
-		return 0, eventstore.ErrForeignCursor
+		return 0, head, eventstore.ErrForeignCursor
 	}
-	feed.SkipTo(head)
+	sawHead(head)
 	for deadline := time.Now().Add(roundBudget); at < head; {
 		if time.Now().After(deadline) {
-			return head - at, nil
+			return at, head, nil
 		}
 		next, err := p.step(ctx, at)
 		if err != nil {
-			return head - at, err
+			return at, head, err
 		}
 		at = next
 	}
-	return 0, stampCheckpoint(ctx, p.pool, ClicksName, at, noted)
+	return at, head, stampCheckpoint(ctx, p.pool, ClicksName, at, noted)
 }
 
 // step applies the page after a position and returns the checkpoint, which another projector may have moved.

@@ -62,3 +62,14 @@ func (c eventConsumer) catchUp(ctx context.Context, feed *eventstore.Feed) (int6
 	position, err := c.projector.advance(ctx, g)
 	return max(0, g.head-position), err
 }
+
+func eventRound(log *eventstore.Store, projector eventProjector) round {
+	return func(ctx context.Context) (int64, int64, error) {
+		g, err := newGoal(ctx, log)
+		if err != nil {
+			return 0, 0, err
+		}
+		position, err := projector.advance(ctx, g)
+		return position, g.head, err
+	}
+}

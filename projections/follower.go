@@ -2,6 +2,7 @@ package projections
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -40,13 +41,14 @@ type follower struct {
 	nudge    chan struct{}
 	logger   *slog.Logger
 	metrics  runnerMetrics
+	repairs  *Maintenance
 	fault    string // why the last round failed
 }
 
 func (r *Runner) newFollower(name Name, feed *eventstore.Feed, c consumer) *follower {
 	return &follower{
 		name: name, feed: feed, consumer: c, nudge: make(chan struct{}, 1),
-		logger: r.logger.With("projection", name), metrics: r.metrics,
+		logger: r.logger.With("projection", name), metrics: r.metrics, repairs: r.repairs,
 	}
 }
 
@@ -71,7 +73,11 @@ func (f *follower) patrol(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		f.report(lag, err)
+		f.report(ctx, lag, err)
+		// The resolve table mends this by itself, a partition at a time.
+		if errors.Is(err, eventstore.ErrForeignCursor) && f.name != ResolveName {
+			f.rebuild(ctx)
+		}
 		switch {
 		case err != nil:
 			next, nudge = time.After(retryPause), nil
@@ -93,8 +99,20 @@ func (f *follower) round(ctx context.Context) (int64, error) {
 	return f.consumer.catchUp(ctx, f.feed)
 }
 
+// rebuild replaces a Postgres projection that was built from another log. Until then nothing may trust it.
+func (f *follower) rebuild(ctx context.Context) {
+	_, err := f.repairs.pool.Exec(ctx, `UPDATE checkpoints SET stamp = DEFAULT WHERE name = $1`, f.name)
+	if err == nil {
+		err = f.repairs.Rebuild(ctx, f.name, func(int64, int64) {})
+	}
+	if err != nil && !errors.Is(err, errRebuilding) && ctx.Err() == nil {
+		f.logger.Error("the projection belongs to another log and could not be rebuilt", "reason", err)
+		_ = pause(ctx, storeTimeout)
+	}
+}
+
 // report logs when a projection halts and resumes, not on every failed round.
-func (f *follower) report(lag int64, err error) {
+func (f *follower) report(ctx context.Context, lag int64, err error) {
 	fault, halted := "", 0.0
 	if err != nil {
 		fault, halted = err.Error(), 1
@@ -106,6 +124,9 @@ func (f *follower) report(lag int64, err error) {
 		f.logger.Error("projection halted", "reason", fault)
 	case fault == "" && f.fault != "":
 		f.logger.Info("projection resumed")
+	}
+	if fault != "" || f.fault != "" {
+		_ = recordFault(ctx, f.repairs.pool, f.name, fault) // if Postgres is the fault, status shows that by itself
 	}
 	f.fault = fault
 }

@@ -18,8 +18,9 @@ const beginProjecting = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in
 
 // linksProjector writes the links and hosts tables, which share a checkpoint.
 type linksProjector struct {
-	pool *pgxpool.Pool
-	log  *eventstore.Store
+	pool   *pgxpool.Pool
+	log    *eventstore.Store
+	unseen bool // it writes a rebuild's copies, of which no process needs to hear
 }
 
 func (*linksProjector) name() Name { return LinksName }
@@ -28,7 +29,9 @@ func (p *linksProjector) apply(ctx context.Context, u update) (bool, error) {
 	var writes pgx.Batch
 	queueLinks(&writes, u)
 	queueHosts(&writes, u)
-	queueChange(&writes, LinksName, u)
+	if !p.unseen {
+		queueChange(&writes, LinksName, u)
+	}
 
 	var moved bool
 	err := pgx.BeginTxFunc(ctx, p.pool, pgx.TxOptions{BeginQuery: beginProjecting}, func(tx pgx.Tx) error {

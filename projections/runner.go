@@ -38,6 +38,7 @@ type Runner struct {
 	resolve *resolveProjector
 	links   *linksProjector
 	clicks  *clicksProjector
+	repairs *Maintenance
 	logger  *slog.Logger
 	metrics runnerMetrics
 }
@@ -52,6 +53,7 @@ func NewRunner(
 		resolve: &resolveProjector{table: NewResolveTable(client), log: log, pool: pool, logger: logger},
 		links:   &linksProjector{pool: pool, log: log},
 		clicks:  newClicksProjector(pool, logger, registry),
+		repairs: NewMaintenance(pool, client, logger),
 	}
 }
 

@@ -2,18 +2,21 @@ package app
 
 import (
 	"context"
+	"log/slog"
 	"net/netip"
 	"os"
 	"os/user"
 	"strconv"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/redis/go-redis/v9"
 
 	"linkdesk/commands"
 	"linkdesk/domain"
 	"linkdesk/eventstore"
 	"linkdesk/internal/stores"
 	"linkdesk/migrations"
+	"linkdesk/projections"
 )
 
 // Operator runs commands straight on the database, for someone who holds its URL and so needs no token.
@@ -22,6 +25,7 @@ type Operator struct {
 	Commands *commands.Service
 	Log      *eventstore.Store
 	pool     *pgxpool.Pool
+	redis    redis.UniversalClient
 }
 
 // OpenOperator migrates the database if need be. Its events name the actor "operator:" and the login name.
@@ -29,7 +33,7 @@ func OpenOperator(ctx context.Context, postgres stores.Postgres) (*Operator, err
 	if err := migrations.Apply(ctx, postgres.Conn()); err != nil {
 		return nil, err
 	}
-	pool, err := postgres.Pool(stores.Use{Name: "operator", Size: 2})
+	pool, err := postgres.Pool(stores.Use{Name: "operator", Size: 4, ByIndex: true})
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +48,19 @@ func OpenOperator(ctx context.Context, postgres stores.Postgres) (*Operator, err
 	}, nil
 }
 
-// Close releases the database.
-func (o *Operator) Close() { o.pool.Close() }
+// Maintenance adds Redis, for work on the projections. Call it at most once.
+func (o *Operator) Maintenance(store stores.Redis, logger *slog.Logger) *projections.Maintenance {
+	o.redis = store.Patient()
+	return projections.NewMaintenance(o.pool, o.redis, logger)
+}
+
+// Close releases the stores.
+func (o *Operator) Close() {
+	if o.redis != nil {
+		_ = o.redis.Close() // nothing is buffered in a client
+	}
+	o.pool.Close()
+}
 
 // detached stands in for a server: an operator has no rate limit, and no redirects of its own to wait for.
 type detached struct{}

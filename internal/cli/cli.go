@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"linkdesk/domain"
-	"linkdesk/internal/stores"
 )
 
 // Environment is what the process was started with.
@@ -29,7 +28,8 @@ func Run(ctx context.Context, env Environment) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(devCommand(env), serveCommand(env), migrateCommand(env), tokenCommand(env))
+	root.AddCommand(devCommand(env), serveCommand(env), migrateCommand(env), tokenCommand(env),
+		statusCommand(env), rebuildCommand(env))
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
 	})
@@ -43,6 +43,9 @@ func Run(ctx context.Context, env Environment) int {
 		return 0
 	}
 	message := err.Error()
+	if ctx.Err() != nil {
+		message = "interrupted"
+	}
 	if refusal, ok := domain.AsRefusal(err); ok {
 		message = refusal.Detail
 	}
@@ -61,7 +64,5 @@ func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 }
 
 func (env Environment) logger(level slog.Level) *slog.Logger {
-	logger := slog.New(slog.NewJSONHandler(env.Err, &slog.HandlerOptions{Level: level}))
-	stores.LogRedisTo(logger)
-	return logger
+	return slog.New(slog.NewJSONHandler(env.Err, &slog.HandlerOptions{Level: level}))
 }

@@ -1,10 +1,7 @@
 package stores
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -41,13 +38,4 @@ func ParseRedis(text string) (Redis, error) {
 		o.DialTimeout, o.ReadTimeout, o.WriteTimeout, o.PoolTimeout = time.Second, p.timeout, p.timeout, p.timeout
 		return redis.NewClient(&o)
 	}}, nil
-}
-
-// LogRedisTo sends go-redis's own messages, which are process-wide, to a logger as debug detail.
-func LogRedisTo(logger *slog.Logger) { redis.SetLogger(redisLogger{logger}) }
-
-type redisLogger struct{ logger *slog.Logger }
-
-func (l redisLogger) Printf(ctx context.Context, format string, args ...any) {
-	l.logger.DebugContext(ctx, fmt.Sprintf(format, args...))
 }

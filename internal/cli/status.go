@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"linkdesk/internal/app"
+	"linkdesk/projections"
+)
+
+// statusReport is what --json prints.
+type statusReport struct {
+	Head        int64              `json:"head"`
+	Hash        string             `json:"hash"`
+	Projections []projectionReport `json:"projections"`
+}
+
+type projectionReport struct {
+	Name     projections.Name `json:"name"`
+	State    string           `json:"state"`
+	Position int64            `json:"position"`
+	Lag      int64            `json:"lag"`
+	Stamp    *time.Time       `json:"stamp"`
+	Reason   *string          `json:"reason"`
+}
+
+func statusCommand(env Environment) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show the log's head, and each projection's position, lag and reason for halting",
+		Args:  cobra.NoArgs,
+	}
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	return withStores(env, cmd, func(_ *app.Operator, maintenance *projections.Maintenance, _ []string) error {
+		status, err := maintenance.Status(cmd.Context())
+		if err != nil {
+			return err
+		}
+		report := newStatusReport(status)
+		if *asJSON {
+			return json.NewEncoder(env.Out).Encode(report)
+		}
+		return report.print(env)
+	})
+}
+
+func newStatusReport(status projections.Status) statusReport {
+	report := statusReport{Head: status.Head.Position, Hash: status.Head.Hash.String()}
+	for _, p := range status.Projections {
+		line := projectionReport{Name: p.Name, State: p.State(time.Now()), Position: p.Position, Lag: p.Lag}
+		if p.Stamp.Unix() > 0 {
+			line.Stamp = new(p.Stamp.UTC())
+		}
+		if p.Fault != "" {
+			line.Reason = &p.Fault
+		}
+		report.Projections = append(report.Projections, line)
+	}
+	return report
+}
+
+func (r statusReport) print(env Environment) error {
+	if _, err := fmt.Fprintf(env.Out, "head %d %s\n\n", r.Head, r.Hash); err != nil {
+		return err
+	}
+	t := newTable(env.Out, "PROJECTION", "POSITION", "LAG", "PROVED FRESH", "STATE")
+	for _, p := range r.Projections {
+		fresh, state := "never", p.State
+		if p.Stamp != nil {
+			fresh = time.Since(*p.Stamp).Round(100*time.Millisecond).String() + " ago"
+		}
+		if p.Reason != nil {
+			state += ": " + *p.Reason
+		} else if state != "ok" {
+			state += ": it is catching up, or no projector is running"
+		}
+		t.row(string(p.Name), strconv.FormatInt(p.Position, 10), strconv.FormatInt(p.Lag, 10), fresh, state)
+	}
+	return t.flush()
+}

@@ -1,0 +1,95 @@
+package projections
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// switchPause follows a switch that readers were in the way of.
+const switchPause = 250 * time.Millisecond
+
+// round works for about roundBudget, and stamps the projection if it reaches the head.
+type round func(context.Context) (position, head int64, err error)
+
+// tableSet describes a Postgres projection to a rebuild.
+type tableSet struct {
+	name   Name
+	tables []string
+	// builder returns a projector's round on a pool, where the tables' names lead to the copies that are being built.
+	builder func(*pgxpool.Pool) round
+}
+
+func (m *Maintenance) linksTables() tableSet {
+	return tableSet{LinksName, []string{"links", "hosts"}, func(pool *pgxpool.Pool) round {
+		return eventRound(m.log, &linksProjector{pool: pool, log: m.log, unseen: true})
+	}}
+}
+
+func (m *Maintenance) clicksTables() tableSet {
+	tables := []string{"click_counts", "click_losses", "click_batches_set_aside"}
+	return tableSet{ClicksName, tables, func(pool *pgxpool.Pool) round {
+		projector := newClicksProjector(pool, m.logger, nil)
+		return func(ctx context.Context) (int64, int64, error) { return projector.advance(ctx, func(int64) {}) }
+	}}
+}
+
+// rebuildTables builds beside the live tables and switches when it has caught up, so no reader sees half a result.
+func (m *Maintenance) rebuildTables(ctx context.Context, set tableSet, report func(done, total int64)) (err error) {
+	s, err := openShadow(ctx, m.pool, set)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.close(ctx)) }()
+
+	build := set.builder(s.pool)
+	if err := build.untilCaughtUp(ctx, report); err != nil {
+		return err
+	}
+	if err := s.index(ctx); err != nil {
+		return err
+	}
+	for try := 1; ; try++ {
+		if err := build.untilCaughtUp(ctx, report); err != nil {
+			return err
+		}
+		if switched, err := s.replaceLive(ctx, build); switched || err != nil {
+			return err
+		}
+		if try == 20 {
+			m.logger.Warn("waiting for a long query or a backup to finish with the live tables", "projection", set.name)
+		}
+		if err := pause(ctx, switchPause); err != nil {
+			return err
+		}
+	}
+}
+
+func (r round) once(ctx context.Context) (position, head int64, err error) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	return r(ctx)
+}
+
+func (r round) untilCaughtUp(ctx context.Context, report func(done, total int64)) error {
+	for {
+		position, head, err := r.once(ctx)
+		if err != nil {
+			return err
+		}
+		if report(min(position, head), head); position >= head {
+			return nil
+		}
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}

@@ -1,0 +1,89 @@
+package projections
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"linkdesk/eventstore"
+)
+
+// Status is how the log and its projections stand.
+type Status struct {
+	Head        eventstore.Cursor
+	Projections []ProjectionStatus
+}
+
+// ProjectionStatus is how one projection stands. Positions of clicks are in the click log.
+type ProjectionStatus struct {
+	Name Name
+	Progress
+	Lag int64
+	// Fault is why it cannot advance, or cannot be read. It is empty if neither is so.
+	Fault string
+}
+
+// Status needs Postgres. A Redis that does not answer is a fault of the resolve projection.
+func (m *Maintenance) Status(ctx context.Context) (Status, error) {
+	resolve, unreachable := m.table.Progress(ctx)
+	if unreachable != nil {
+		resolve.Stamp = unstamped()
+	}
+	// A fault counts only if no projector has proved the projection fresh since.
+	rows, _ := m.pool.Query(ctx, `
+		SELECT name, position, stamp, coalesce(
+			(SELECT reason FROM projection_faults AS f WHERE f.name = p.name AND reported_at > stamp), '')
+		FROM (SELECT name, position, stamp FROM checkpoints UNION ALL SELECT $1, $2::bigint, $3::timestamptz) AS p
+		ORDER BY name DESC`, ResolveName, resolve.Position, resolve.Stamp)
+	all, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (p ProjectionStatus, err error) {
+		err = row.Scan(&p.Name, &p.Position, &p.Stamp, &p.Fault)
+		return p, err
+	})
+	if err != nil {
+		return Status{}, fmt.Errorf("read the checkpoints: %w", err)
+	}
+	head, err := m.log.Head(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	clickHead, err := eventstore.NewClickLog(m.pool).Head(ctx)
+	for i, p := range all {
+		all[i].Lag = max(0, head.Position-p.Position)
+		if p.Name == ClicksName {
+			all[i].Lag = max(0, clickHead-p.Position)
+		}
+		if p.Name == ResolveName && unreachable != nil {
+			all[i].Fault = unreachable.Error()
+		}
+	}
+	return Status{Head: head, Projections: all}, err
+}
+
+// State is "halted", "ok", or "behind" if no projector has proved it fresh in the last few seconds.
+func (p ProjectionStatus) State(now time.Time) string {
+	switch {
+	case p.Fault != "":
+		return "halted"
+	case now.Sub(p.Stamp) > 3*stampInterval:
+		return "behind"
+	}
+	return "ok"
+}
+
+// recordFault keeps a projection's reason for halting where any process can read it. An empty one clears it.
+func recordFault(ctx context.Context, pool *pgxpool.Pool, name Name, fault string) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, stampInterval)
+	defer cancel()
+	if fault == "" {
+		_, err = pool.Exec(ctx, `DELETE FROM projection_faults WHERE name = $1`, name)
+	} else {
+		_, err = pool.Exec(ctx, `
+			INSERT INTO projection_faults (name, reason, reported_at) VALUES ($1, $2, $3)
+			ON CONFLICT (name) DO UPDATE SET reason = excluded.reason, reported_at = excluded.reported_at`,
+			name, fault, time.Now())
+	}
+	return err
+}
