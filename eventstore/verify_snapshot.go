@@ -1,0 +1,92 @@
+package eventstore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"linkdesk/domain"
+)
+
+// Walk reads a query's rows a page at a time, so that several can be read side by side in one transaction.
+type Walk[T any] struct {
+	tx   pgx.Tx
+	name string
+	scan pgx.RowToFunc[T]
+	page []T
+}
+
+// NewWalk starts the query. The name is an SQL identifier that no other walk in the transaction has.
+func NewWalk[T any](
+	ctx context.Context, tx pgx.Tx, name string, scan pgx.RowToFunc[T], query string, args ...any,
+) (*Walk[T], error) {
+	_, err := tx.Exec(ctx, `DECLARE `+name+` NO SCROLL CURSOR FOR `+query, args...)
+	return &Walk[T]{tx: tx, name: name, scan: scan}, err
+}
+
+// Next returns the next row, or nil after the last.
+func (w *Walk[T]) Next(ctx context.Context) (row *T, err error) {
+	if len(w.page) == 0 {
+		rows, _ := w.tx.Query(ctx, fmt.Sprintf(`FETCH %d FROM %s`, pageSize, w.name))
+		if w.page, err = pgx.CollectRows(rows, w.scan); len(w.page) == 0 {
+			return nil, err
+		}
+	}
+	row, w.page = &w.page[0], w.page[1:]
+	return row, nil
+}
+
+// ReplayEach folds, one after another, all the streams whose names start with a prefix, up to a position. Streams
+// that differ only in letter case fold into one state. States come in the byte order of their lower-case names.
+func ReplayEach[A domain.Aggregate[A]](
+	ctx context.Context, tx pgx.Tx, prefix domain.Stream, upTo int64, visit func(A) error,
+) error {
+	walk, err := NewWalk(ctx, tx, "replay_"+strings.TrimSuffix(string(prefix), "/"), scanRecord, `
+		SELECT `+recordColumns+` FROM events WHERE starts_with(lower(stream), $1) AND position <= $2
+		ORDER BY lower(stream)`, string(prefix), upTo)
+	if err != nil {
+		return err
+	}
+	var records []Record
+	for {
+		next, err := walk.Next(ctx)
+		if err != nil {
+			return err
+		}
+		if len(records) > 0 && (next == nil || foldStream(next.Stream) != foldStream(records[0].Stream)) {
+			slices.SortFunc(records, func(a, b Record) int { return cmp.Compare(a.Position, b.Position) })
+			state, err := foldRecords[A](records)
+			if err == nil {
+				err = visit(state)
+			}
+			if err != nil {
+				return err
+			}
+			records = records[:0]
+		}
+		if next == nil {
+			return nil
+		}
+		records = append(records, *next)
+	}
+}
+
+func foldRecords[A domain.Aggregate[A]](records []Record) (state A, err error) {
+	for _, record := range records {
+		fact, err := record.Fact()
+		if err != nil {
+			return state, err
+		}
+		state = state.Evolve(fact)
+	}
+	return state, nil
+}
+
+// WalkKeys reads the api_keys table in the order in which ReplayEach gives keys.
+func WalkKeys(ctx context.Context, tx pgx.Tx) (*Walk[domain.Key], error) {
+	return NewWalk(ctx, tx, "key_rows", scanKey, selectKeys+`ORDER BY id COLLATE "C"`)
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"linkdesk/eventstore"
+	"linkdesk/internal/app"
+	"linkdesk/internal/config"
+)
+
+func verifyCommand(env Environment) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "verify [--file F] [--head HASH]",
+		Short:   "Check the hash chain, and the projections against a replay; or check an export offline",
+		Example: "  linkdesk verify\n  linkdesk verify --file events.jsonl --head HASH",
+		Args:    cobra.NoArgs,
+	}
+	path := cmd.Flags().String("file", "", "an export to check with no database, or - for standard input")
+	head := addHeadFlag(cmd)
+	loader := config.NewLoader(cmd.Flags(), config.Database|config.Redis)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed("file") {
+			return verifyFile(cmd.Context(), env, *path, head.hash)
+		}
+		c, err := loader.Load(env.Getenv)
+		if err != nil {
+			return err
+		}
+		return verifyStores(cmd.Context(), env, c, head.hash)
+	}
+	return cmd
+}
+
+func verifyFile(ctx context.Context, env Environment, path string, head *eventstore.Hash) error {
+	if path == "" {
+		return errors.New("--file needs the name of an export, or - for standard input")
+	}
+	file, err := openExport(env, path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	proof, err := eventstore.VerifyExport(ctx, file, head)
+	if err != nil {
+		return err
+	}
+	return printVerdict(env, proof, "", []string{"that each stream's versions count up, and the projections: " +
+		"both need a database"})
+}
+
+func verifyStores(ctx context.Context, env Environment, c config.Config, head *eventstore.Hash) error {
+	auditor, err := app.OpenAuditor(ctx, c.Postgres)
+	if err != nil {
+		return err
+	}
+	defer auditor.Close()
+	bar := newProgress(env.Err, "checking the chain")
+	proof, err := auditor.Log.Verify(ctx, head, bar.set)
+	if bar.finish(); err != nil {
+		return err
+	}
+	found, err := auditor.Maintenance(c.Redis, env.logger(slog.LevelWarn)).Verify(ctx)
+	if err != nil {
+		return fmt.Errorf("%w\nThe chain itself is sound up to position %d", err, proof.Head.Position)
+	}
+	unchecked := []string{"clicks and the digests of API keys, which are not in the log"}
+	if found.Position < proof.Head.Position {
+		unchecked = append(unchecked,
+			fmt.Sprintf("links and hosts after position %d, which is as far as they are projected", found.Position))
+	}
+	if found.AbsentKeys > 0 {
+		unchecked = append(unchecked,
+			fmt.Sprintf("%d API keys that have no row, as after a restore, and cannot sign in", found.AbsentKeys))
+	}
+	agreed := fmt.Sprintf("A replay agrees with %d links, %d hosts, %d API keys and %d entries in Redis.\n",
+		found.Links, found.Hosts, found.Keys, found.Entries)
+	return printVerdict(env, proof, agreed, unchecked)
+}
+
+func printVerdict(env Environment, proof eventstore.Proof, agreed string, unchecked []string) error {
+	var text strings.Builder
+	fmt.Fprintf(&text, "The chain is sound: %d events. Head: %s\n%s", proof.Head.Position, proof.Head.Hash, agreed)
+	if proof.Anchored == 0 {
+		unchecked = append(unchecked, "that the log was not cut short or rewritten whole: give --head a hash kept elsewhere")
+	} else {
+		fmt.Fprintf(&text, "The given head is at position %d.\n", proof.Anchored)
+		if proof.Anchored < proof.Head.Position {
+			unchecked = append(unchecked, "that the events after the given head are the original ones")
+		}
+	}
+	for _, what := range unchecked {
+		fmt.Fprintf(&text, "Not checked: %s.\n", what)
+	}
+	_, err := fmt.Fprint(env.Out, text.String())
+	return err
+}

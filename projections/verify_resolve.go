@@ -1,0 +1,112 @@
+package projections
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"linkdesk/domain"
+)
+
+// keysPerCheck is how many of a partition's entries are read with its checkpoint in one command.
+const keysPerCheck = 500
+
+// compareResolve checks the entries that Redis holds, and counts them. An absent entry is no fault.
+func (m *Maintenance) compareResolve(ctx context.Context) (int64, error) {
+	var waiting [Partitions][]string
+	var entries int64
+	check := func(number int) error {
+		count, err := m.compareEntries(ctx, number, waiting[number])
+		entries, waiting[number] = entries+count, nil
+		return err
+	}
+	var prefixes [Partitions]string
+	for number := range prefixes {
+		prefixes[number] = entryKey(number, "")
+	}
+	keys := m.table.client.Scan(ctx, 0, "", keysPerCheck).Iterator()
+	for keys.Next(ctx) {
+		key := keys.Val()
+		number := slices.IndexFunc(prefixes[:], func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+		if number < 0 || key == metaKey(number) {
+			continue
+		}
+		if waiting[number] = append(waiting[number], key); len(waiting[number]) == keysPerCheck {
+			if err := check(number); err != nil {
+				return 0, err
+			}
+		}
+	}
+	if err := keys.Err(); err != nil {
+		return 0, fmt.Errorf("read the resolve table: %w", err)
+	}
+	for number := range waiting {
+		if err := check(number); err != nil {
+			return 0, err
+		}
+	}
+	return entries, nil
+}
+
+// compareEntries reads entries atomically with their partition's checkpoint, and replays their families to it.
+func (m *Maintenance) compareEntries(ctx context.Context, number int, keys []string) (int64, error) {
+	values, err := m.table.client.MGet(ctx, append([]string{metaKey(number)}, keys...)...).Result()
+	if err != nil {
+		return 0, fmt.Errorf("read the resolve table: %w", err)
+	}
+	text, _ := values[0].(string)
+	part := parseMeta(text)
+	if part.epoch == "" {
+		return 0, nil
+	}
+	if err := m.requireInLog(ctx, ResolveName, part.at); err != nil {
+		return 0, err
+	}
+	folds := make([]domain.Fold, len(keys))
+	for i, key := range keys {
+		folds[i] = domain.Fold(strings.TrimPrefix(key, entryKey(number, "")))
+	}
+	families, err := m.replayFamilies(ctx, folds, part.at.Position)
+	if err != nil {
+		return 0, err
+	}
+	var count int64
+	for i, fold := range folds {
+		entry, _ := values[i+1].(string)
+		if epoch, _, _ := strings.Cut(entry, "\n"); epoch != part.epoch {
+			continue
+		}
+		switch family := families[fold]; {
+		case len(family) == 0 || PartitionOf(fold) != number:
+			return 0, fmt.Errorf("resolve at position %d: the entry %q has no events", part.at.Position, keys[i])
+		case entry != part.epoch+string(formatRoutes(family.Routes())):
+			return 0, fmt.Errorf("resolve at position %d: the entry %q differs from its events", part.at.Position, keys[i])
+		}
+		count++
+	}
+	return count, nil
+}
+
+func (m *Maintenance) replayFamilies(
+	ctx context.Context, folds []domain.Fold, upTo int64,
+) (map[domain.Fold]domain.Family, error) {
+	streams := make([]domain.Stream, len(folds))
+	for i, fold := range folds {
+		streams[i] = domain.Code(domain.Code(fold).Fold()).Stream()
+	}
+	slices.Sort(streams) // a scan can give a key twice
+	records, err := m.log.ReadStreams(ctx, slices.Compact(streams), upTo)
+	if err != nil {
+		return nil, err
+	}
+	u := update{families: make(map[domain.Fold]domain.Family, len(folds))}
+	for _, record := range records {
+		fact, err := record.Fact()
+		if err != nil {
+			return nil, err
+		}
+		u.evolve(fact)
+	}
+	return u.families, nil
+}
