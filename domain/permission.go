@@ -19,6 +19,14 @@ func ReadAnyLink() Permission {
 // ReadAllStats lets a caller see the clicks of links that it does not own.
 func ReadAllStats() Permission { return Permission{"read other owners' stats", Analyst} }
 
+// ReadAnyHistory lets a caller see the events of links that it does not own.
+func ReadAnyHistory() Permission {
+	return Permission{"read the history of other owners' links", Auditor}
+}
+
+// ReadEvents lets a caller list the whole log.
+func ReadEvents() Permission { return Permission{"read the event feed", Auditor} }
+
 // ReadAllowlist lets a caller list hosts.
 func ReadAllowlist() Permission { return Permission{"read the allowlist", Reviewer | Trust | Auditor} }
 

@@ -16,7 +16,7 @@ CREATE TABLE events (
     id              uuid NOT NULL,
     stream          text COLLATE "C" NOT NULL,
     version         integer NOT NULL CHECK (version > 0),
-    type            text NOT NULL,
+    type            text COLLATE "C" NOT NULL,
     schema_version  integer NOT NULL,
     occurred_at     timestamptz NOT NULL,
     actor           text COLLATE "C" NOT NULL,
@@ -32,6 +32,11 @@ CREATE TABLE events (
 -- Streams are read in any letter case, so this one index serves reads and makes (stream, version) unique.
 CREATE UNIQUE INDEX events_stream ON events (lower(stream), stream, version);
 CREATE UNIQUE INDEX events_idempotency ON events (actor, idempotency_key) WHERE idempotency_key IS NOT NULL;
+
+-- These serve the event feed. "POSIX" sorts as "C" does, but the planner tells them apart, so a command's look-up of
+-- an idempotency key can never take events_actor and read all of an actor's events under the log's lock.
+CREATE INDEX events_type ON events (type, position);
+CREATE INDEX events_actor ON events (actor COLLATE "POSIX", type, position);
 
 -- +goose StatementBegin
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$

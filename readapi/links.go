@@ -1,6 +1,7 @@
 package readapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -11,12 +12,8 @@ import (
 	"linkdesk/projections"
 )
 
-// link returns a link that the actor may read.
-func (q *Queries) link(ctx context.Context, by domain.Actor, codeText string) (domain.Link, error) {
-	code, ok := domain.ParseCode(codeText)
-	if !ok {
-		return domain.Link{}, domain.NoSuchLink()
-	}
+// Link returns a link that the actor may read.
+func (q *Queries) Link(ctx context.Context, by domain.Actor, code domain.Code) (domain.Link, error) {
 	link, err := q.Catalog.Link(ctx, code)
 	if err != nil {
 		return domain.Link{}, err
@@ -24,12 +21,32 @@ func (q *Queries) link(ctx context.Context, by domain.Actor, codeText string) (d
 	return link, link.RequireReader(by)
 }
 
+// codeOf reads the code in a route's path.
+func codeOf(r *web.Request) (domain.Code, error) {
+	code, ok := domain.ParseCode(r.Var("code"))
+	if !ok {
+		return "", domain.NoSuchLink()
+	}
+	return code, nil
+}
+
 func (q *Queries) serveLink(w http.ResponseWriter, r *web.Request) error {
-	link, err := q.link(r.Context(), r.Actor, r.Var("code"))
+	code, badCode := codeOf(r)
+	asOf, badTime := readTime(r.Params, "asOf")
+	err := cmp.Or(badTime, badCode)
 	if err != nil {
 		return err
 	}
-	return web.WriteLink(w, http.StatusOK, wire.NewLink(link, q.Base, time.Now()))
+	var link domain.Link
+	if asOf != nil {
+		link, err = q.LinkAsOf(r.Context(), r.Actor, code, *asOf)
+	} else {
+		link, err = q.Link(r.Context(), r.Actor, code)
+	}
+	if err != nil {
+		return err
+	}
+	return web.WriteLink(w, http.StatusOK, wire.NewLink(link, q.Base, *cmp.Or(asOf, new(time.Now()))))
 }
 
 // ownerFilter reads an owner parameter, where "" selects every owner. Anyone's but the actor's own needs p.

@@ -1,7 +1,7 @@
 // Package readapi answers visitors and every request that changes nothing.
 //
-// Redirects, lists and stats come from projections alone. Queries checks who may read what, so the API and the
-// console cannot differ on it.
+// Redirects, lists and stats come from projections alone, and history from the log alone. Queries checks who may read
+// what, so the API and the console cannot differ on it.
 package readapi
 
 import (
@@ -16,6 +16,7 @@ import (
 type Queries struct {
 	Catalog *projections.Catalog
 	Clicks  *projections.ClickStats
+	History *projections.History
 	Base    wire.BaseURL
 }
 
@@ -25,9 +26,12 @@ func Routes(q *Queries) []web.Route {
 	return []web.Route{
 		{Method: get, Path: "/v1/openapi.json", Public: true, Handle: serveOpenAPI()},
 		{Method: get, Path: "/v1/links", Params: paged("owner"), Handle: q.serveLinks},
-		{Method: get, Path: "/v1/links/{code}", Handle: q.serveLink},
+		{Method: get, Path: "/v1/links/{code}", Params: []string{"asOf"}, Handle: q.serveLink},
+		{Method: get, Path: "/v1/links/{code}/history", Params: paged(), Handle: q.serveLinkHistory},
 		{Method: get, Path: "/v1/links/{code}/stats", Handle: q.serveLinkStats},
 		{Method: get, Path: "/v1/allowlist", Params: paged("status", "overdue"), Handle: q.serveAllowlist},
+		{Method: get, Path: "/v1/events", Params: paged("after", "type", "actor", "stream", "from", "to"),
+			Handle: q.serveEvents},
 	}
 }
 

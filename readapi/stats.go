@@ -12,7 +12,11 @@ import (
 const defaultStatsDays = 30
 
 func (q *Queries) serveLinkStats(w http.ResponseWriter, r *web.Request) error {
-	link, err := q.link(r.Context(), r.Actor, r.Var("code"))
+	code, err := codeOf(r)
+	if err != nil {
+		return err
+	}
+	link, err := q.Link(r.Context(), r.Actor, code)
 	if err != nil {
 		return err
 	}

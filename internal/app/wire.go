@@ -25,7 +25,7 @@ import (
 )
 
 // pools has one pool for each kind of work. A pool that no role uses opens no connection.
-type pools struct{ probe, redirects, clicks, commands, access, queries, projectors *pgxpool.Pool }
+type pools struct{ probe, redirects, clicks, commands, access, queries, history, projectors *pgxpool.Pool }
 
 func (s *Server) openPools() (p pools, err error) {
 	open := func(use stores.Use) *pgxpool.Pool {
@@ -46,6 +46,7 @@ func (s *Server) openPools() (p pools, err error) {
 		commands:   open(stores.Use{Name: "commands", Size: 2, ByIndex: true}),
 		access:     open(stores.Use{Name: "access", Size: 2}),
 		queries:    open(stores.Use{Name: "queries", Size: 6}),
+		history:    open(stores.Use{Name: "history", Size: 2, ByIndex: true}),
 		projectors: open(stores.Use{Name: "projectors", Size: 6, ByIndex: true}),
 	}
 	return p, err
@@ -107,7 +108,8 @@ func (s *Server) api(p pools, quick redis.UniversalClient, authenticator *auth.A
 	limiter := ratelimit.NewWrites(quick, c.RateWrite, s.logger)
 	service := commands.New(eventstore.New(p.commands), c.Policy, limiter, s.resolver)
 	queries := &readapi.Queries{
-		Catalog: projections.NewCatalog(p.queries), Clicks: projections.NewClickStats(p.queries), Base: base,
+		Catalog: projections.NewCatalog(p.queries), Clicks: projections.NewClickStats(p.queries),
+		History: projections.NewHistory(p.history), Base: base,
 	}
 	routes := slices.Concat(readapi.Routes(queries), writeapi.Routes(service, queries.Catalog, base))
 	return web.NewAPI(routes, authenticator, c.TrustedProxies, s.logger, s.registry)

@@ -60,11 +60,17 @@ paths:
       tags: [Links]
       summary: Get a link
       description: For its owner, reviewers, trust, auditors and analysts.
+      parameters:
+        - name: asOf
+          in: query
+          description: Replays the link's events up to and including this time. Before the first it is 404.
+          schema: {type: string, format: date-time}
       responses:
         "200": {description: The link., headers: {ETag: {$ref: "#/components/headers/ETag"}}, content: *link}
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthenticated"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "500": {$ref: "#/components/responses/Undecodable"}
         "503": {$ref: "#/components/responses/Unavailable"}
   /v1/links/{code}/disable:
     parameters: [$ref: "#/components/parameters/Code"]

@@ -1,0 +1,78 @@
+paths:
+  /v1/links/{code}/history:
+    parameters: [$ref: "#/components/parameters/Code"]
+    get:
+      operationId: getLinkHistory
+      tags: [Audit]
+      summary: List a link's events, oldest first
+      description: For its owner and auditors. It is read from the log, so it never lags.
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200": &page
+          description: A page of events.
+          content: {application/json: {schema: {$ref: "#/components/schemas/EventList"}}}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "500": {$ref: "#/components/responses/Undecodable"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/events:
+    get:
+      operationId: listEvents
+      tags: [Audit]
+      summary: List the log in order
+      description: For auditors. An event must match every filter that is given.
+      parameters:
+        - name: after
+          in: query
+          description: Only events after this position.
+          schema: {type: integer, format: int64, minimum: 0}
+        - {name: type, in: query, description: "An unknown type is 400, which lists the types.", schema: {type: string}}
+        - {name: actor, in: query, description: A subject., schema: {type: string}}
+        - name: stream
+          in: query
+          description: Such as `link/spring` or `host/partner.example`, in its exact letter case.
+          schema: {type: string}
+        - {name: from, in: query, description: &bound "A time or a whole UTC day, inclusive.", schema: {type: string}}
+        - {name: to, in: query, description: *bound, schema: {type: string}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200": *page
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+components:
+  responses:
+    Undecodable:
+      description: The answer depends on an event that this release cannot decode.
+      headers: {X-Request-Id: {$ref: "#/components/headers/RequestId"}}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+  schemas:
+    Event:
+      type: object
+      additionalProperties: false
+      required: [position, id, stream, version, type, schemaVersion, occurredAt, actor, requestId, data, hash]
+      properties:
+        position: {type: integer, format: int64, minimum: 1, description: "Its place in the log, with no gaps."}
+        id: {type: string, format: uuid}
+        stream: {type: string}
+        version: {type: integer, minimum: 1, description: Its place in its stream.}
+        type: {type: string}
+        schemaVersion: {type: integer}
+        occurredAt: {type: string, format: date-time}
+        actor: {type: string, description: The subject who caused it.}
+        requestId: {type: string, nullable: true}
+        data: {nullable: true, description: "The payload as stored, even if this release cannot decode it."}
+        hash: {type: string, pattern: "^[0-9a-f]{64}$"}
+    EventList:
+      type: object
+      additionalProperties: false
+      required: [items, nextCursor]
+      properties:
+        items: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Event"}}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
