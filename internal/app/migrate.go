@@ -12,19 +12,19 @@ import (
 )
 
 const (
+	// migratePatience is how long a start waits for the migration, its own or another process's.
+	migratePatience   = 5 * time.Second
 	migrateRetryPause = 500 * time.Millisecond
 	// tooManyConnections passes by itself, unlike a wrong password or a failed migration.
 	tooManyConnections = "53300"
 )
 
-// migrate fails if Postgres refuses, and leaves the work for later if Postgres is down.
+// migrate fails if Postgres refuses. If Postgres is down or keeps it waiting, the work goes on behind the server.
 func (s *Server) migrate(ctx context.Context) error {
-	err := migrations.Apply(ctx, s.config.Postgres.Conn())
-	if !worthRetrying(err) || ctx.Err() != nil {
-		return err
-	}
-	s.logger.Warn("Postgres is down: starting without it", "cause", err)
+	first := make(chan error, 1)
 	s.background(func(ctx context.Context) {
+		err := migrations.Apply(ctx, s.config.Postgres.Conn())
+		first <- err
 		for worthRetrying(err) {
 			select {
 			case <-ctx.Done():
@@ -35,6 +35,17 @@ func (s *Server) migrate(ctx context.Context) error {
 		}
 		s.fail(err)
 	})
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(migratePatience):
+		s.logger.Warn("the migration has not finished: starting without waiting for it")
+	case err := <-first:
+		if !worthRetrying(err) {
+			return err
+		}
+		s.logger.Warn("Postgres is down: starting without it", "cause", err)
+	}
 	return nil
 }
 

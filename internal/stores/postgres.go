@@ -5,6 +5,7 @@ package stores
 import (
 	"context"
 	"errors"
+	"net"
 	"strings"
 	"time"
 
@@ -17,6 +18,8 @@ const (
 	connectTimeout = 3 * time.Second
 	// pingTimeout drops a pooled connection whose server has gone silent, before a caller's time is spent on it.
 	pingTimeout = time.Second
+	// partingTimeout is how long a broken connection has to take its leave.
+	partingTimeout = time.Second
 )
 
 // Postgres is a parsed database URL.
@@ -35,7 +38,35 @@ func ParsePostgres(text string) (Postgres, error) {
 	}
 	config.PingTimeout = pingTimeout
 	config.MaxConnLifetimeJitter = config.MaxConnLifetime / 4
+	// After a timeout pgx sends a cancel request and drains the old connection. It gives a hung server 15 seconds
+	// for that, during which the pool can neither refill the place nor close.
+	config.ConnConfig.DialFunc = boundHandshake(config.ConnConfig.DialFunc, config.ConnConfig.ConnectTimeout)
+	config.BeforeClose = func(conn *pgx.Conn) {
+		if socket := conn.PgConn().Conn(); conn.IsClosed() {
+			time.AfterFunc(partingTimeout, func() { _ = socket.Close() })
+		}
+	}
 	return Postgres{config}, nil
+}
+
+// boundHandshake closes a socket whose dial context outlasts the limit. pgx ends that context as soon as a session
+// is established, so this only cuts off cancel requests.
+func boundHandshake(dial pgconn.DialFunc, limit time.Duration) pgconn.DialFunc {
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		bounded, cancel := context.WithTimeout(ctx, limit)
+		socket, err := dial(bounded, network, address)
+		if err != nil {
+			cancel()
+			return nil, err
+		}
+		context.AfterFunc(bounded, func() {
+			defer cancel()
+			if errors.Is(bounded.Err(), context.DeadlineExceeded) {
+				_ = socket.Close()
+			}
+		})
+		return socket, nil
+	}
 }
 
 // Use describes one pool. Each kind of work has its own, so that none can starve another.

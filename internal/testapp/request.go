@@ -83,12 +83,14 @@ func (s *Server) send(method, url, body string, headers []Header) Reply {
 		}
 	}
 	response, err := s.transport.RoundTrip(request)
-	if !assert.NoError(s.t, err) {
+	if err != nil && s.killed.Load() || !assert.NoError(s.t, err) {
 		return reply
 	}
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
-	assert.NoError(s.t, err)
+	if err != nil && s.killed.Load() || !assert.NoError(s.t, err) {
+		return reply
+	}
 	reply.Status, reply.Header, reply.Body = response.StatusCode, response.Header, string(text)
 	if strings.HasPrefix(request.URL.Path, "/v1/") && s.servesAPI() {
 		assert.NoError(s.t, s.checkReply(request, reply), "%s %s answered %d against the OpenAPI document",

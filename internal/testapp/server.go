@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -28,7 +29,9 @@ type Server struct {
 
 	t         testing.TB
 	settings  environment
-	running   *app.Server
+	running   *app.Server // nil in a Process
+	url       string
+	killed    atomic.Bool
 	transport *http.Transport
 	contract  contract
 }
@@ -54,6 +57,7 @@ func (s *Server) Start(options ...Option) {
 	logger := slog.New(slog.NewJSONHandler(&s.Logs, &slog.HandlerOptions{Level: c.LogLevel}))
 	s.running, err = app.Start(s.t.Context(), c, logger)
 	require.NoError(s.t, err)
+	s.url = s.running.URL()
 }
 
 // AwaitReady waits until both stores can serve redirects, which needs a projector somewhere.
@@ -83,7 +87,7 @@ func (s *Server) Restart(options ...Option) {
 }
 
 // URL is where the server listens now.
-func (s *Server) URL() string { return s.running.URL() }
+func (s *Server) URL() string { return s.url }
 
 // Metrics returns the Prometheus text.
 func (s *Server) Metrics() string {

@@ -21,12 +21,12 @@ const (
 // FaultProxy stands between a test's client and one of its stores, and fails as a network does.
 type FaultProxy struct {
 	url      string
-	target   string
 	listener net.Listener
 	workers  sync.WaitGroup
 
 	mu      sync.Mutex
 	changed *sync.Cond // the mode changed, or a link was dropped
+	target  string
 	mode    proxyMode
 	links   map[*link]struct{}
 	trap    *replyTrap
@@ -79,6 +79,16 @@ func (p *FaultProxy) Hang() { p.setMode(hanging) }
 
 // Heal ends a Cut or a Hang. What was sent during a Hang arrives late, as it does over TCP.
 func (p *FaultProxy) Heal() { p.setMode(passing) }
+
+// Retarget sends new connections to the server in storeURL, as a failover behind one address does.
+func (p *FaultProxy) Retarget(t testing.TB, storeURL string) {
+	t.Helper()
+	address, err := url.Parse(storeURL)
+	require.NoError(t, err)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.target = address.Host
+}
 
 // DropConnections closes the open connections, and changes nothing for new ones.
 func (p *FaultProxy) DropConnections() {
