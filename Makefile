@@ -2,7 +2,7 @@
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .DEFAULT_GOAL := help
-.PHONY: help run build test lint setup
+.PHONY: help run build test soak lint setup
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -17,6 +17,11 @@ build: ## Build bin/linkdesk
 test: setup ## Run every test with the race detector (more flags: ARGS=...)
 	@deploy/setup.sh cc
 	CGO_ENABLED=1 go test -race $(ARGS) ./...
+
+soak: SEED ?= $(shell date +%s)
+soak: DURATION ?= 10m
+soak: setup ## Run the model test for ten minutes under a new seed (to override: SEED=7 DURATION=1h)
+	MODEL_SEED=$(SEED) MODEL_DURATION=$(DURATION) go test -count=1 -timeout=0 -v ./internal/modeltest
 
 lint: ## Check style, common mistakes and import direction
 	@deploy/setup.sh go lint
