@@ -50,6 +50,9 @@ func readExport(ctx context.Context, from io.Reader, anchor *Hash, visit func(Re
 // wrong-case members, so anything looser would let a line show one event and hash as another.
 func parseLine(line []byte) (Record, error) {
 	var record Record
+	if len(line) == 0 || line[0] != '{' {
+		return Record{}, errors.New("it is blank, or starts with something other than {, such as a byte order mark")
+	}
 	// The decoder's messages can quote the line, and so a destination.
 	if err := json.Unmarshal(line, &record); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

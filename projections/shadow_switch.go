@@ -25,9 +25,12 @@ func (s *shadow) replaceLive(ctx context.Context, build round) (bool, error) {
 		if _, err := tx.Exec(ctx, `SELECT FROM checkpoints WHERE name = $1 FOR UPDATE`, s.name); err != nil {
 			return err
 		}
-		position, head, err := build.once(ctx)
-		if caughtUp = position >= head; err != nil || !caughtUp {
-			return err
+		// It must end before this transaction's idle timeout. If it fails, the next round says why.
+		briefly, cancel := context.WithTimeout(ctx, 2*roundBudget)
+		defer cancel()
+		position, head, err := build(briefly)
+		if caughtUp = err == nil && position >= head; !caughtUp {
+			return nil
 		}
 		_, err = tx.Exec(ctx, swap)
 		return err

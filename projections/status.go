@@ -51,9 +51,12 @@ func (m *Maintenance) Status(ctx context.Context) (Status, error) {
 	}
 	clickHead, err := eventstore.NewClickLog(m.pool).Head(ctx)
 	for i, p := range all {
-		all[i].Lag = max(0, head.Position-p.Position)
+		lag := head.Position - p.Position
 		if p.Name == ClicksName {
-			all[i].Lag = max(0, clickHead-p.Position)
+			lag = clickHead - p.Position
+		}
+		if all[i].Lag = max(0, lag); lag < 0 {
+			all[i].Fault = eventstore.ErrForeignCursor.Error()
 		}
 		if p.Name == ResolveName && unreachable != nil {
 			all[i].Fault = unreachable.Error()

@@ -59,17 +59,27 @@ func (m *Maintenance) Verify(ctx context.Context) (Comparison, error) {
 	return c, err
 }
 
-// CheckRedis fails if the resolve table cannot be read, and so could not be rebuilt.
-func (m *Maintenance) CheckRedis(ctx context.Context) error {
-	_, err := m.table.partitions(ctx)
-	return err
+// RedisServesAnotherLog reports whether a running projector of another database is stamping the resolve table.
+func (m *Maintenance) RedisServesAnotherLog(ctx context.Context) (bool, error) {
+	before, err := m.table.partitions(ctx)
+	if err != nil || time.Since(before[0].stamp) > 3*stampInterval {
+		return false, err
+	}
+	if ours, err := m.log.Holds(ctx, before[0].at); ours || err != nil {
+		return false, err
+	}
+	if err := pause(ctx, 2*stampInterval); err != nil {
+		return false, err
+	}
+	after, err := m.table.partitions(ctx)
+	return err == nil && after[0].epoch == before[0].epoch && after[0].stamp.After(before[0].stamp), err
 }
 
 func (m *Maintenance) requireInLog(ctx context.Context, name Name, at eventstore.Cursor) error {
 	holds, err := m.log.Holds(ctx, at)
 	if err == nil && !holds {
 		err = fmt.Errorf("position %d: the %s projection has applied an event that the log does not hold: "+
-			"the log was cut short, rewritten or restored to an earlier state", at.Position, name)
+			"the log was cut short, rewritten or restored to an earlier state, or the stores do not belong together", at.Position, name)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"net/http"
+	"strings"
 
 	"linkdesk/domain"
 	"linkdesk/internal/web"
@@ -28,6 +29,13 @@ func ReadEventFilter(p web.Params) (projections.EventFilter, error) {
 	after, badAfter := p.Int("after", 0, 0, math.MaxInt)
 	eventType, badType := web.OneOf(p, "type", projections.EventTypes()...)
 	from, to, badRange := readRange(p)
+	// A filter that can match nothing would read as "nothing happened".
+	if stream := p.Text("stream"); stream != "" && !strings.Contains(stream, "/") {
+		return projections.EventFilter{}, web.BadParam("stream", "must be like link/sale or host/shop.example")
+	}
+	if actor := p.Text("actor"); actor == "me" || actor == "all" {
+		return projections.EventFilter{}, web.BadParam("actor", "must be a subject")
+	}
 	return projections.EventFilter{
 		After: int64(after), Type: eventType, Actor: domain.Subject(p.Text("actor")),
 		Stream: domain.Stream(p.Text("stream")), From: from, To: to,

@@ -37,6 +37,9 @@ func (q *Queries) serveLink(w http.ResponseWriter, r *web.Request) error {
 	if err != nil {
 		return err
 	}
+	if asOf == nil && r.URL.Query().Has("asOf") {
+		return web.BadParam("asOf", "is empty: today's link would be no answer to that")
+	}
 	var link domain.Link
 	if asOf != nil {
 		link, err = q.LinkAsOf(r.Context(), r.Actor, code, *asOf)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +31,7 @@ func Run(ctx context.Context, env Environment) int {
 	}
 	root.AddCommand(devCommand(env), serveCommand(env), migrateCommand(env), tokenCommand(env),
 		statusCommand(env), rebuildCommand(env), verifyCommand(env), eventsCommand(env))
+	explainArgs(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
 	})
@@ -44,13 +46,28 @@ func Run(ctx context.Context, env Environment) int {
 	}
 	message := err.Error()
 	if ctx.Err() != nil {
-		message = "interrupted"
+		message = strings.ReplaceAll(message, context.Canceled.Error(), "interrupted")
 	}
 	if refusal, ok := domain.AsRefusal(err); ok {
 		message = refusal.Detail
 	}
 	root.PrintErrln("linkdesk:", message)
 	return 1
+}
+
+// explainArgs adds the usage line to cobra's terse complaints about arguments.
+func explainArgs(cmd *cobra.Command) {
+	if check := cmd.Args; check != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			if err := check(cmd, args); err != nil {
+				return fmt.Errorf("%w\nUsage: %s", err, cmd.UseLine())
+			}
+			return nil
+		}
+	}
+	for _, child := range cmd.Commands() {
+		explainArgs(child)
+	}
 }
 
 // group is a command that only holds others. Cobra would answer a misspelt one with help and exit code 0.

@@ -62,6 +62,9 @@ func writeDevScript(dir, url, key string, local *localstore.Stores) (string, err
 	script := fmt.Sprintf("export LINKDESK_URL=%s\nexport LINKDESK_TOKEN=%s\n"+
 		"export LINKDESK_DATABASE_URL=%s\nexport LINKDESK_REDIS_URL=%s\n",
 		shellWord(url), shellWord(key), shellWord(local.DatabaseURL), shellWord(local.RedisURL))
+	if binary, err := os.Executable(); err == nil {
+		script += "export PATH=" + shellWord(filepath.Dir(binary)) + `:"$PATH"` + "\n"
+	}
 	return file, os.WriteFile(file, []byte(script), 0o600)
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -57,7 +58,8 @@ func eventsRestore(env Environment) *cobra.Command {
 			return err
 		}
 		defer file.Close()
-		if err := maintenance.CheckRedis(cmd.Context()); err != nil {
+		occupied, err := maintenance.RedisServesAnotherLog(cmd.Context())
+		if err != nil {
 			return fmt.Errorf("nothing was restored: %w", err)
 		}
 		bar := newProgress(env.Err, "restoring, in bytes")
@@ -67,7 +69,15 @@ func eventsRestore(env Environment) *cobra.Command {
 		}
 		cmd.PrintErrf("Restored %d events. Head: %s\n", proof.Head.Position, proof.Head.Hash)
 		cmd.PrintErrln("API keys and clicks are not in an export. Issue new keys with `linkdesk token create`.")
-		if err := rebuildAll(cmd.Context(), env, maintenance); err != nil {
+		if head.hash == nil {
+			cmd.PrintErrln("Without --head, nothing shows whether the file is the whole log. Compare the head above.")
+		}
+		names := projections.Names()
+		if occupied {
+			cmd.PrintErrln("Another running Link Desk uses this Redis, so it was left alone. Give this one its own.")
+			names = slices.DeleteFunc(names, func(name projections.Name) bool { return name == projections.ResolveName })
+		}
+		if err := rebuildEach(cmd.Context(), env, maintenance, names); err != nil {
 			return fmt.Errorf("the log is restored in full, but run `linkdesk rebuild all`: %w", err)
 		}
 		return nil

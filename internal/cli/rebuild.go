@@ -22,15 +22,18 @@ func rebuildCommand(env Environment) *cobra.Command {
 		ValidArgs: []string{"resolve", "links", "clicks", "all"},
 	}
 	return withStores(env, cmd, func(_ *app.Operator, maintenance *projections.Maintenance, args []string) error {
+		names := []projections.Name{projections.Name(args[0])}
 		if args[0] == "all" {
-			return rebuildAll(cmd.Context(), env, maintenance)
+			names = projections.Names()
 		}
-		return rebuild(cmd.Context(), env, maintenance, projections.Name(args[0]))
+		return rebuildEach(cmd.Context(), env, maintenance, names)
 	})
 }
 
-func rebuildAll(ctx context.Context, env Environment, maintenance *projections.Maintenance) error {
-	for _, name := range projections.Names() {
+func rebuildEach(
+	ctx context.Context, env Environment, maintenance *projections.Maintenance, names []projections.Name,
+) error {
+	for _, name := range names {
 		if err := rebuild(ctx, env, maintenance, name); err != nil {
 			return err
 		}

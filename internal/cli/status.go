@@ -3,12 +3,14 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"linkdesk/internal/app"
+	"linkdesk/internal/config"
 	"linkdesk/projections"
 )
 
@@ -35,8 +37,18 @@ func statusCommand(env Environment) *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
-	return withStores(env, cmd, func(_ *app.Operator, maintenance *projections.Maintenance, _ []string) error {
-		status, err := maintenance.Status(cmd.Context())
+	loader := config.NewLoader(cmd.Flags(), config.Database|config.Redis)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		c, err := loader.Load(env.Getenv)
+		if err != nil {
+			return err
+		}
+		auditor, err := app.OpenAuditor(cmd.Context(), c.Postgres)
+		if err != nil {
+			return err
+		}
+		defer auditor.Close()
+		status, err := auditor.Maintenance(c.Redis, env.logger(slog.LevelWarn)).Status(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -45,7 +57,8 @@ func statusCommand(env Environment) *cobra.Command {
 			return json.NewEncoder(env.Out).Encode(report)
 		}
 		return report.print(env)
-	})
+	}
+	return cmd
 }
 
 func newStatusReport(status projections.Status) statusReport {

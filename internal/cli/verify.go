@@ -67,7 +67,8 @@ func verifyStores(ctx context.Context, env Environment, c config.Config, head *e
 	}
 	found, err := auditor.Maintenance(c.Redis, env.logger(slog.LevelWarn)).Verify(ctx)
 	if err != nil {
-		return fmt.Errorf("%w\nThe chain itself is sound up to position %d", err, proof.Head.Position)
+		return fmt.Errorf("%w\nThe chain itself is sound up to position %d. `linkdesk rebuild` mends a projection",
+			err, proof.Head.Position)
 	}
 	unchecked := []string{"clicks and the digests of API keys, which are not in the log"}
 	if found.Position < proof.Head.Position {
@@ -78,7 +79,7 @@ func verifyStores(ctx context.Context, env Environment, c config.Config, head *e
 		unchecked = append(unchecked,
 			fmt.Sprintf("%d API keys that have no row, as after a restore, and cannot sign in", found.AbsentKeys))
 	}
-	agreed := fmt.Sprintf("A replay agrees with %d links, %d hosts, %d API keys and %d entries in Redis.\n",
+	agreed := fmt.Sprintf("A replay agrees with the links (%d), hosts (%d), API keys (%d) and entries in Redis (%d).\n",
 		found.Links, found.Hosts, found.Keys, found.Entries)
 	return printVerdict(env, proof, agreed, unchecked)
 }
