@@ -35,7 +35,10 @@ type Config struct {
 	DisableWindow, OutageGrace       time.Duration
 
 	Policy domain.Policy
-	Region string
+
+	Region             string
+	GeoIPDB            string // a path, or empty for no countries
+	ClickRetentionDays int
 }
 
 // Roles is what a process does.

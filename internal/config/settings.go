@@ -21,6 +21,9 @@ func (c *Config) settings() []setting {
 		{Server, "roles", "redirect,api,projector", false, "what this process does", into(&c.Roles, processRoles)},
 		{Server, "log-level", "info", false, "debug, info, warn or error", into(&c.LogLevel, logLevel)},
 		{Server, "region", "default", false, "this instance's name in the stats", into(&c.Region, region)},
+		{Server, "geoip-db", "", false, "an .mmdb file that gives clicks their country", into(&c.GeoIPDB, verbatim)},
+		{Server, "click-retention-days", "90", false, "how many days clicks are kept finer than by the day",
+			into(&c.ClickRetentionDays, days)},
 
 		{Server, "oidc-issuer", "", false, "the OIDC provider's issuer URL", into(&c.OIDC.Issuer, issuer)},
 		{Server, "oidc-audience", "", false, "the audience that tokens must name", into(&c.OIDC.Audience, verbatim)},

@@ -20,6 +20,7 @@ import (
 const (
 	minRate = 0.1 // a burst of ten seconds' worth must hold one request
 	maxRate = 1e9
+	maxDays = 36_500 // well inside a time.Duration
 )
 
 func verbatim(text string) (string, error) { return text, nil }
@@ -41,6 +42,13 @@ func rate(text string) (float64, error) {
 		return value, nil
 	}
 	return 0, fmt.Errorf("must be a number from %g to %.0f, not %q", minRate, maxRate, text)
+}
+
+func days(text string) (int, error) {
+	if value, err := strconv.Atoi(text); err == nil && value >= 1 && value <= maxDays {
+		return value, nil
+	}
+	return 0, fmt.Errorf("must be a whole number of days from 1 to %d, not %q", maxDays, text)
 }
 
 func durationFrom(least time.Duration) func(string) (time.Duration, error) {
