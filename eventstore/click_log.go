@@ -2,7 +2,6 @@ package eventstore
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 
@@ -31,16 +30,12 @@ func NewClickLog(pool *pgxpool.Pool) *ClickLog { return &ClickLog{pool: pool} }
 
 // Append adds a batch, unless the log holds its id. After an error it may or may not have: send the same batch again.
 func (l *ClickLog) Append(ctx context.Context, batch domain.ClickBatch) error {
-	payload, err := encodeClicks(batch)
-	if err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
-	msg := message.NewMessageWithContext(ctx, uuid.UUID(batch.ID).String(), payload)
+	msg := message.NewMessageWithContext(ctx, uuid.UUID(batch.ID).String(), encodeClicks(batch))
 	msg.Metadata.Set(visitsHeader, strconv.FormatInt(batch.Visits(), 10))
 
-	err = pgx.BeginTxFunc(ctx, l.pool, pgx.TxOptions{BeginQuery: beginClicksLocked}, func(db pgx.Tx) error {
+	err := pgx.BeginTxFunc(ctx, l.pool, pgx.TxOptions{BeginQuery: beginClicksLocked}, func(db pgx.Tx) error {
 		publisher, err := wsql.NewPublisher(wsql.TxFromPgx(db), wsql.PublisherConfig{SchemaAdapter: clickOutbox{}}, nil)
 		if err != nil {
 			return err
@@ -64,9 +59,11 @@ func (l *ClickLog) Head(ctx context.Context) (int64, error) {
 
 // Read returns the next batches after a position, in order. There are none at the head.
 func (l *ClickLog) Read(ctx context.Context, after int64) ([]ClickRecord, error) {
-	var page []ClickRecord
-	err := l.pool.QueryRow(ctx, clickPageQuery(`$1::bigint`), after).Scan(nil, &page)
-	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+	rows, _ := l.pool.Query(ctx, `
+		SELECT position, id, logged_at, schema_version, visits, payload FROM `+clickPage(`$1::bigint`)+` ORDER BY position`,
+		after)
+	page, err := pgx.CollectRows(rows, pgx.RowToStructByPos[ClickRecord])
+	if err != nil {
 		return nil, fmt.Errorf("read the click log: %w", err)
 	}
 	return page, nil

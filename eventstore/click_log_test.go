@@ -43,10 +43,17 @@ func TestAClickBatchIsStoredInTheReleasedFormatAndReadsBack(t *testing.T) {
 	page, err := log.Read(t.Context(), 0)
 	require.NoError(t, err)
 	require.Len(t, page, 1)
-	assert.JSONEq(t, `{"region": "eu", "dropped": [{"quarter": 8, "clicks": 4}], "groups": [
-		{"quarter": 9, "referrer": "a.example", "device": "mobile", "browser": "Edge", "country": "SE",
-			"codes": ["spring", "autumn"], "clicks": [3, 2]},
-		{"quarter": 9, "bot": true, "codes": ["spring"], "clicks": [1]}]}`, string(page[0].Payload))
+	assert.Equal(t, "\x00\x02eu\x03"+
+		"\x09\x03\x00\x00\x06spring\x00\x09a.example\x00\x06mobile\x00\x04Edge\x00\x02SE"+
+		"\x09\x02\x00\x00\x06autumn\x03\x04\x05\x06"+
+		"\x09\x01\x01\x02\x00\x00\x08\x08\x08"+
+		"\x01\x08\x04", string(page[0].Payload))
+	for cut := range page[0].Payload {
+		damaged := page[0]
+		damaged.Payload = damaged.Payload[:cut]
+		_, err := damaged.Batch()
+		assert.Error(t, err, "cut at %d", cut)
+	}
 	read, err := page[0].Batch()
 	require.NoError(t, err)
 	assert.Equal(t, batch, read)

@@ -45,19 +45,18 @@ func (clickOutbox) InsertQuery(params wsql.InsertQueryParams) (wsql.Query, error
 
 func (clickOutbox) SelectQuery(params wsql.SelectQueryParams) (wsql.Query, error) {
 	offset, err := params.OffsetsAdapter.NextOffsetQuery(wsql.NextOffsetQueryParams{Topic: params.Topic})
-	return wsql.Query{Query: clickPageQuery(offset.Query), Args: offset.Args}, err
-}
-
-// clickPageQuery selects the last position and the JSON of the page that follows the SQL expression after.
-func clickPageQuery(after string) string {
-	return fmt.Sprintf(`
+	return wsql.Query{Query: `
 		SELECT max(position), json_agg(json_build_object(
 			'position', position, 'id', id, 'loggedAt', logged_at, 'schemaVersion', schema_version,
 			'visits', visits, 'payload', encode(payload, 'base64')) ORDER BY position)
-		FROM (
+		FROM ` + clickPage(offset.Query) + ` HAVING count(*) > 0`, Args: offset.Args}, err
+}
+
+// clickPage is the FROM and WHERE of the page that follows the SQL expression after.
+func clickPage(after string) string {
+	return fmt.Sprintf(`(
 			SELECT *, sum(length(payload)) OVER (ORDER BY position) - length(payload) AS bytes_before
 			FROM (SELECT * FROM click_batches WHERE position > (%s) ORDER BY position LIMIT %d) AS batches
 		) AS page
-		WHERE bytes_before < %d
-		HAVING count(*) > 0`, after, clickPageBatches, clickPageBytes)
+		WHERE bytes_before < %d`, after, clickPageBatches, clickPageBytes)
 }

@@ -40,6 +40,7 @@ CREATE TABLE links (
 CREATE INDEX links_newest ON links (created_at, position);
 CREATE INDEX links_by_owner ON links (owner, created_at, position);
 CREATE INDEX links_by_host ON links (host, created_at, position);
+CREATE INDEX links_by_tag ON links USING gin (tags);
 CREATE INDEX links_timed ON links (host, expires_at, starts_at)
     WHERE disabled_at IS NULL AND (starts_at IS NOT NULL OR expires_at IS NOT NULL);
 

@@ -51,28 +51,41 @@ END
 $$;
 -- +goose StatementEnd
 
+-- How far each process that counts clicks has flushed them, by its connection.
+CREATE TABLE click_sources (
+    pid             integer PRIMARY KEY,
+    flushed_through timestamptz NOT NULL,
+    seen_at         timestamptz NOT NULL
+) WITH (fillfactor = 10);
+
+-- Source data: the batches up to click_seal's position, by link and UTC day. The code '*' is the whole service, and
+-- '!' the visits known to be lost. projections/tally_format.go gives the layout of a tally.
+CREATE TABLE sealed_click_days (
+    start  timestamptz NOT NULL,
+    clicks bigint NOT NULL,
+    bots   bigint NOT NULL,
+    code   text COLLATE "C" NOT NULL,
+    tally  bytea NOT NULL,
+    PRIMARY KEY (code, start)
+);
+
+-- Batches up to `position` are sealed. Before `before`, the time of day may be gone.
+CREATE TABLE click_seal (
+    single   boolean PRIMARY KEY DEFAULT true CHECK (single),
+    position bigint NOT NULL DEFAULT 0,
+    before   timestamptz NOT NULL DEFAULT 'epoch'
+);
+INSERT INTO click_seal DEFAULT VALUES;
+
 -- The three tables below are the `clicks` projection.
 INSERT INTO checkpoints (name) VALUES ('clicks');
 
--- `quarter` is the start of a quarter of an hour. A bot's row has no referrer, device, browser or country.
-CREATE TABLE click_counts (
-    quarter  timestamptz NOT NULL,
-    clicks   bigint NOT NULL,
-    bot      boolean NOT NULL,
-    code     text COLLATE "C" NOT NULL,
-    referrer text COLLATE "C" NOT NULL,
-    device   text COLLATE "C" NOT NULL,
-    browser  text COLLATE "C" NOT NULL,
-    country  text COLLATE "C" NOT NULL,
-    region   text COLLATE "C" NOT NULL,
-    PRIMARY KEY (code, quarter, bot, referrer, device, browser, country, region)
-) WITH (fillfactor = 80);
+-- All clicks, sealed or not. A slot of a tally is a quarter of an hour, and '*' has a row an hour.
+CREATE TABLE click_days (LIKE sealed_click_days, PRIMARY KEY (code, start)) WITH (fillfactor = 85);
+CREATE INDEX click_days_start ON click_days USING brin (start) WITH (autosummarize = on);
 
--- Visits known to be uncounted: dropped by a full buffer, or in a batch that was set aside.
-CREATE TABLE click_losses (
-    quarter timestamptz PRIMARY KEY,
-    clicks  bigint NOT NULL
-);
+-- People's clicks by link and UTC month, to rank links. A slot is a day.
+CREATE TABLE click_months (LIKE sealed_click_days, PRIMARY KEY (start, code)) WITH (fillfactor = 50);
 
 CREATE TABLE click_batches_set_aside (
     position bigint PRIMARY KEY,

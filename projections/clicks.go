@@ -16,6 +16,9 @@ import (
 	"linkdesk/eventstore"
 )
 
+// clickTimeout is storeTimeout for clicks, where one step can write a hundred thousand rows.
+const clickTimeout = time.Minute
+
 // clicksProjector adds the click log's batches to the aggregates.
 type clicksProjector struct {
 	pool     *pgxpool.Pool
@@ -46,10 +49,16 @@ func (p *clicksProjector) consume(ctx context.Context, msg *message.Message) (bo
 		return false, err
 	}
 	at, err := p.checkpoint(ctx)
-	if err != nil || !clicksFollow(at, page) {
+	if err != nil {
 		return false, err
 	}
-	return p.apply(ctx, at, page)
+	sums := newClickSums(at)
+	for _, record := range page {
+		if !sums.addBatch(record) {
+			return false, nil
+		}
+	}
+	return p.apply(ctx, sums)
 }
 
 func (p *clicksProjector) catchUp(ctx context.Context, feed *eventstore.Feed) (int64, error) {
@@ -61,7 +70,10 @@ func (p *clicksProjector) catchUp(ctx context.Context, feed *eventstore.Feed) (i
 func (p *clicksProjector) advance(ctx context.Context, sawHead func(int64)) (at, head int64, err error) {
 	p.working.Lock()
 	defer p.working.Unlock()
-	noted := time.Now()
+	noted, err := p.log.FlushedThrough(ctx, time.Now())
+	if err != nil {
+		return 0, 0, err
+	}
 	// The checkpoint is read first, so it can be past the head only if the log was rewound without it.
 	if at, err = p.checkpoint(ctx); err != nil {
 		return 0, 0, err
@@ -77,7 +89,7 @@ func (p *clicksProjector) advance(ctx context.Context, sawHead func(int64)) (at,
 		if time.Now().After(deadline) {
 			return at, head, nil
 		}
-		next, err := p.step(ctx, at)
+		next, err := p.step(ctx, at, head)
 		if err != nil {
 			return at, head, err
 		}
@@ -86,29 +98,20 @@ func (p *clicksProjector) advance(ctx context.Context, sawHead func(int64)) (at,
 	return at, head, stampCheckpoint(ctx, p.pool, ClicksName, at, noted)
 }
 
-// step applies the page after a position and returns the checkpoint, which another projector may have moved.
-func (p *clicksProjector) step(ctx context.Context, at int64) (int64, error) {
-	page, err := p.log.Read(ctx, at)
+// step applies a run of batches after a position and returns the checkpoint, which another projector may have moved.
+func (p *clicksProjector) step(ctx context.Context, at, head int64) (int64, error) {
+	sums := newClickSums(at)
+	err := sums.readFrom(ctx, p.log, func(r eventstore.ClickRecord) bool { return r.Position <= head })
+	if err == nil && sums.to == at {
+		err = fmt.Errorf("the click log lacks batch %d", at+1)
+	}
+	if err == nil {
+		_, err = p.apply(ctx, sums)
+	}
 	if err != nil {
 		return 0, err
 	}
-	if !clicksFollow(at, page) {
-		return 0, fmt.Errorf("the click log lacks batches after %d", at)
-	}
-	if _, err := p.apply(ctx, at, page); err != nil {
-		return 0, err
-	}
 	return p.checkpoint(ctx)
-}
-
-// clicksFollow reports whether the page is an unbroken run that starts just after a position.
-func clicksFollow(position int64, page []eventstore.ClickRecord) bool {
-	for i, record := range page {
-		if record.Position != position+1+int64(i) {
-			return false
-		}
-	}
-	return len(page) > 0
 }
 
 func (p *clicksProjector) checkpoint(ctx context.Context) (int64, error) {
@@ -117,11 +120,9 @@ func (p *clicksProjector) checkpoint(ctx context.Context) (int64, error) {
 	return at, err
 }
 
-// apply adds a page if the checkpoint is still at from, and reports whether it was.
-func (p *clicksProjector) apply(ctx context.Context, from int64, page []eventstore.ClickRecord) (bool, error) {
-	sums, to := sumClicks(page), page[len(page)-1].Position
-	writes := sums.writes()
-
+// apply adds the sums if the checkpoint is still where they start, and reports whether it was.
+func (p *clicksProjector) apply(ctx context.Context, sums *clickSums) (bool, error) {
+	from, to := sums.from, sums.to
 	var moved bool
 	err := pgx.BeginTxFunc(ctx, p.pool, pgx.TxOptions{BeginQuery: beginProjecting}, func(tx pgx.Tx) error {
 		result, err := tx.Exec(ctx, `UPDATE checkpoints SET position = $3 WHERE name = $1 AND position = $2`,
@@ -129,7 +130,7 @@ func (p *clicksProjector) apply(ctx context.Context, from int64, page []eventsto
 		if moved = result.RowsAffected() == 1; !moved {
 			return err
 		}
-		return tx.SendBatch(ctx, writes).Close()
+		return sums.write(ctx, tx)
 	})
 	if err != nil {
 		return false, fmt.Errorf("apply click batches %d to %d: %w", from+1, to, err)

@@ -5,30 +5,106 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"linkdesk/domain"
 )
 
-// ClickStats answers questions from the click aggregates.
-type ClickStats struct{ pool *pgxpool.Pool }
+// ClickStats answers questions from the click aggregates. It checks no permission. Every range includes its start
+// and not its end.
+type ClickStats struct {
+	pool          *pgxpool.Pool
+	retentionDays int
+}
 
 // NewClickStats does no I/O.
-func NewClickStats(pool *pgxpool.Pool) *ClickStats { return &ClickStats{pool: pool} }
+func NewClickStats(pool *pgxpool.Pool, retentionDays int) *ClickStats {
+	return &ClickStats{pool: pool, retentionDays: retentionDays}
+}
 
-// LinkClicks is how many clicks people made on a link, given in its own spelling, from one time until just before
-// another. Clicks are kept by the quarter of an hour: a quarter that the range touches counts whole.
-func (s *ClickStats) LinkClicks(ctx context.Context, code domain.Code, from, to time.Time) (int64, error) {
-	if !from.Before(to) {
-		return 0, nil
-	}
-	var clicks int64
-	err := s.pool.QueryRow(ctx, `
-		SELECT coalesce(sum(clicks), 0)::bigint FROM click_counts
-		WHERE code = $1 AND quarter >= $2 AND quarter < $3 AND NOT bot`,
-		string(code), domain.QuarterOf(from).Start(), to).Scan(&clicks)
+// ClickTotals is the clicks in a range, all from one snapshot. Bots are in no breakdown.
+type ClickTotals struct {
+	Clicks, Bots int64
+	Dropped      int64 // in the whole service
+	Quarters     map[domain.Quarter]int64
+
+	Referrers, Devices, Browsers, Countries, Regions []Share
+	Links                                            []Share // the top ones
+	// AsOf is a time before which every click that was not lost is counted. It is in 1970 until there is one.
+	AsOf time.Time
+}
+
+// Share is a row of a breakdown, which lists the largest first.
+type Share struct {
+	Name   string
+	Clicks int64
+}
+
+// WholeDaysBefore is the UTC midnight before which clicks can be told only by whole UTC days. It goes by the
+// retention and not by what has been sealed so far, so that sealing changes no answer.
+func (s *ClickStats) WholeDaysBefore(ctx context.Context, now time.Time) (time.Time, error) {
+	var before time.Time
+	err := s.pool.QueryRow(ctx, `SELECT greatest(before, $1) FROM click_seal`, retentionStart(now, s.retentionDays)).
+		Scan(&before)
+	return before.UTC(), err
+}
+
+// OfLink totals a link, given in its own spelling.
+func (s *ClickStats) OfLink(ctx context.Context, code domain.Code, from, to domain.Quarter) (ClickTotals, error) {
+	return s.totals(ctx, from, to, func(tx pgx.Tx, r *reckoning) error { return r.addKey(ctx, tx, code) })
+}
+
+// Across totals the links that match the filter today.
+func (s *ClickStats) Across(ctx context.Context, filter LinkFilter, from, to domain.Quarter) (ClickTotals, error) {
+	return s.totals(ctx, from, to, func(tx pgx.Tx, r *reckoning) (err error) {
+		if filter != (LinkFilter{}) {
+			conditions, args := filter.conditions()
+			return r.addRows(ctx, tx, `code IN (SELECT code FROM links WHERE `+conditions+`)`, args)
+		}
+		if err := r.addKey(ctx, tx, everyLink); err != nil {
+			return err
+		}
+		r.links, err = leadingLinks(ctx, tx, from, to)
+		return err
+	})
+}
+
+func (s *ClickStats) totals(
+	ctx context.Context, from, to domain.Quarter, add func(pgx.Tx, *reckoning) error,
+) (ClickTotals, error) {
+	found, lost := newReckoning(from, to), newReckoning(from, to)
+	var asOf time.Time
+	// How many links a filter selects decides the plan, so none is reused.
+	begin := pgx.TxOptions{BeginQuery: `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+		SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL work_mem = '32MB'`}
+	err := pgx.BeginTxFunc(ctx, s.pool, begin, func(tx pgx.Tx) error {
+		if err := tx.QueryRow(ctx, `SELECT stamp FROM checkpoints WHERE name = $1`, ClicksName).Scan(&asOf); err != nil {
+			return err
+		}
+		if from >= to {
+			return nil
+		}
+		if err := lost.addKey(ctx, tx, lostClicks); err != nil {
+			return err
+		}
+		return add(tx, found)
+	})
 	if err != nil {
-		return 0, fmt.Errorf("count a link's clicks: %w", err)
+		return ClickTotals{}, fmt.Errorf("count clicks: %w", err)
 	}
-	return clicks, nil
+	totals := found.totals()
+	totals.Dropped, totals.AsOf = lost.clicks, asOf.UTC()
+	return totals, nil
+}
+
+// eachTally passes on the rows of a query for code, start and tally. The bytes last only for the call.
+func eachTally(rows pgx.Rows, use func(code []byte, start domain.Quarter, tally []byte) error) error {
+	var code, tally pgtype.DriverBytes
+	var start time.Time
+	_, err := pgx.ForEachRow(rows, []any{&code, &start, &tally}, func() error {
+		return use(code, domain.QuarterOf(start), tally)
+	})
+	return err
 }

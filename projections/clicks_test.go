@@ -3,7 +3,6 @@ package projections_test
 import (
 	"context"
 	"log/slog"
-	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -71,10 +70,10 @@ func (r clickRig) settle() {
 	require.Eventually(r.t, func() bool { return r.number(query) == 1 }, time.Minute, 20*time.Millisecond)
 }
 
-func (r clickRig) clicks(code domain.Code, from, to time.Time) int64 {
-	clicks, err := projections.NewClickStats(r.pool).LinkClicks(r.t.Context(), code, from, to)
+func (r clickRig) totals(code domain.Code, from, to domain.Quarter) projections.ClickTotals {
+	totals, err := projections.NewClickStats(r.pool, 90).OfLink(r.t.Context(), code, from, to)
 	require.NoError(r.t, err)
-	return clicks
+	return totals
 }
 
 func TestRacingProjectorsCountEachClickOnce(t *testing.T) {
@@ -87,61 +86,20 @@ func TestRacingProjectorsCountEachClickOnce(t *testing.T) {
 		}
 		r.settle()
 	}
-	assert.EqualValues(t, 100, r.clicks("spring", clickedIn.Start(), (clickedIn+1).Start()))
-	assert.EqualValues(t, 50, r.number(`SELECT sum(clicks) FROM click_losses`))
-}
-
-func TestALinksClicksArePeoplesInTheRange(t *testing.T) {
-	t.Parallel()
-	r := newClickRig(t, 1)
-	r.append([]domain.ClickCount{
-		clicksOn("spring", domain.ClickKind{Quarter: clickedIn - 1}, 1),
-		clicksOn("spring", domain.ClickKind{Quarter: clickedIn, Device: domain.Mobile}, 2),
-		clicksOn("spring", domain.ClickKind{Quarter: clickedIn, Device: domain.Tablet}, 4),
-		clicksOn("spring", domain.ClickKind{Quarter: clickedIn, Bot: true}, 8),
-		clicksOn("spring", domain.ClickKind{Quarter: clickedIn + 1}, 16),
-		clicksOn("SPRING", domain.ClickKind{Quarter: clickedIn}, 32),
-	})
-	r.settle()
-	start := clickedIn.Start()
-	assert.EqualValues(t, 6, r.clicks("spring", start, start.Add(15*time.Minute)))
-	assert.EqualValues(t, 22, r.clicks("spring", start.Add(time.Minute), start.Add(16*time.Minute)))
-	assert.Zero(t, r.clicks("unseen", start, start.Add(time.Hour)))
+	assert.EqualValues(t, 100, r.totals("spring", clickedIn, clickedIn+1).Clicks)
+	assert.EqualValues(t, 50, r.totals("spring", clickedIn, clickedIn+1).Dropped)
 }
 
 func TestABadClickBatchIsSetAsideAndCountedAsLost(t *testing.T) {
 	t.Parallel()
 	r, kind := newClickRig(t, 1), domain.ClickKind{Quarter: clickedIn}
 	_, err := r.pool.Exec(t.Context(), `SELECT
-		append_click_batch(gen_random_uuid(), 1, 10, 'not JSON'), append_click_batch(gen_random_uuid(), 99, 20, '{}')`)
+		append_click_batch(gen_random_uuid(), 1, 10, 'no batch'), append_click_batch(gen_random_uuid(), 99, 20, '{}')`)
 	require.NoError(t, err)
 	r.append([]domain.ClickCount{clicksOn("spring", kind, 30), clicksOn("a\x00b", kind, 40)})
 	r.append([]domain.ClickCount{clicksOn("spring", kind, 1)})
 	r.settle()
-	assert.EqualValues(t, 1, r.clicks("spring", clickedIn.Start(), (clickedIn+1).Start()))
+	assert.EqualValues(t, 1, r.totals("spring", clickedIn, clickedIn+1).Clicks)
 	assert.EqualValues(t, 3, r.number(`SELECT count(*) FROM click_batches_set_aside`))
-	assert.EqualValues(t, 100, r.number(`SELECT sum(clicks) FROM click_losses`))
-}
-
-// BenchmarkClickProjection logs and projects five seconds in which each of 100,000 codes is clicked once a second.
-func BenchmarkClickProjection(b *testing.B) {
-	const codes, seconds, batchKeys = 100_000, 5, 25_000
-	r, counts := newClickRig(b, 1), make([]domain.ClickCount, codes)
-	for i := range counts {
-		counts[i] = clicksOn(domain.Code(strconv.Itoa(1_000_000+i)), domain.ClickKind{
-			Quarter: clickedIn, Referrer: "direct", Device: domain.Desktop, Browser: "Chrome", Country: "unknown",
-		}, 1)
-	}
-	var appending time.Duration
-	for b.Loop() {
-		start := time.Now()
-		for i := 0; i < codes*seconds; i += batchKeys {
-			r.append(counts[i%codes:][:batchKeys])
-		}
-		appending += time.Since(start)
-		r.settle()
-	}
-	require.EqualValues(b, codes*seconds*b.N, r.number(`SELECT sum(clicks) FROM click_counts`))
-	b.ReportMetric(float64(codes*seconds*b.N)/appending.Seconds(), "logged/s")
-	b.ReportMetric(float64(codes*seconds*b.N)/b.Elapsed().Seconds(), "projected/s")
+	assert.EqualValues(t, 100, r.totals("spring", 0, domain.QuarterOf(time.Now())+1).Dropped)
 }

@@ -39,6 +39,7 @@ type follower struct {
 	feed     *eventstore.Feed
 	consumer consumer
 	nudge    chan struct{}
+	timeout  time.Duration // of a round
 	logger   *slog.Logger
 	metrics  runnerMetrics
 	repairs  *Maintenance
@@ -47,7 +48,7 @@ type follower struct {
 
 func (r *Runner) newFollower(name Name, feed *eventstore.Feed, c consumer) *follower {
 	return &follower{
-		name: name, feed: feed, consumer: c, nudge: make(chan struct{}, 1),
+		name: name, feed: feed, consumer: c, nudge: make(chan struct{}, 1), timeout: storeTimeout,
 		logger: r.logger.With("projection", name), metrics: r.metrics, repairs: r.repairs,
 	}
 }
@@ -94,7 +95,7 @@ func (f *follower) patrol(ctx context.Context) {
 }
 
 func (f *follower) round(ctx context.Context) (int64, error) {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, f.timeout)
 	defer cancel()
 	return f.consumer.catchUp(ctx, f.feed)
 }

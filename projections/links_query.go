@@ -41,6 +41,23 @@ func (c *Catalog) Link(ctx context.Context, code domain.Code) (domain.Link, erro
 // LinkFilter selects links. A zero field selects all.
 type LinkFilter struct {
 	Owner domain.Subject
+	Tag   string
+	Host  domain.Host
+}
+
+// conditions is the filter as SQL on links.
+func (f LinkFilter) conditions() (string, pgx.NamedArgs) {
+	conditions, args := []string{"true"}, pgx.NamedArgs{}
+	if f.Owner != "" {
+		conditions, args["owner"] = append(conditions, "owner = @owner"), f.Owner
+	}
+	if f.Tag != "" {
+		conditions, args["tag"] = append(conditions, "tags @> ARRAY[@tag::text]"), f.Tag
+	}
+	if f.Host != "" {
+		conditions, args["host"] = append(conditions, "host = @host"), f.Host
+	}
+	return strings.Join(conditions, " AND "), args
 }
 
 // LinkKey is a link's place in a list.
@@ -54,16 +71,13 @@ func KeyOf(link domain.Link) LinkKey { return LinkKey{link.CreatedAt.UTC(), link
 
 // Links lists links newest first, starting after a place if one is given.
 func (c *Catalog) Links(ctx context.Context, filter LinkFilter, after *LinkKey, limit int) ([]domain.Link, error) {
-	conditions, args := []string{"true"}, pgx.NamedArgs{"limit": limit}
-	if filter.Owner != "" {
-		conditions, args["owner"] = append(conditions, "owner = @owner"), filter.Owner
-	}
-	if after != nil {
-		conditions = append(conditions, "(created_at, position) < (@created_at, @position)")
+	conditions, args := filter.conditions()
+	if args["limit"] = limit; after != nil {
+		conditions += " AND (created_at, position) < (@created_at, @position)"
 		args["created_at"], args["position"] = after.CreatedAt, after.Position
 	}
 	rows, _ := c.pool.Query(ctx, `
-		SELECT `+linkColumns+` FROM links WHERE `+strings.Join(conditions, " AND ")+`
+		SELECT `+linkColumns+` FROM links WHERE `+conditions+`
 		ORDER BY created_at DESC, position DESC LIMIT @limit`, args)
 	links, err := pgx.CollectRows(rows, scanLink)
 	if err != nil {

@@ -20,20 +20,22 @@ type tableSet struct {
 	tables []string
 	// builder returns a projector's round on a pool, where the tables' names lead to the copies that are being built.
 	builder func(*pgxpool.Pool) round
+	// seed, if there is one, fills the copies with what the log no longer holds.
+	seed func(context.Context, *shadow) error
 }
 
 func (m *Maintenance) linksTables() tableSet {
 	return tableSet{LinksName, []string{"links", "hosts"}, func(pool *pgxpool.Pool) round {
 		return eventRound(m.log, &linksProjector{pool: pool, log: m.log, unseen: true})
-	}}
+	}, nil}
 }
 
 func (m *Maintenance) clicksTables() tableSet {
-	tables := []string{"click_counts", "click_losses", "click_batches_set_aside"}
+	tables := []string{"click_days", "click_months", "click_batches_set_aside"}
 	return tableSet{ClicksName, tables, func(pool *pgxpool.Pool) round {
 		projector := newClicksProjector(pool, m.logger, nil)
 		return func(ctx context.Context) (int64, int64, error) { return projector.advance(ctx, func(int64) {}) }
-	}}
+	}, seedFromSealed}
 }
 
 // rebuildTables builds beside the live tables and switches when it has caught up, so no reader sees half a result.
@@ -44,6 +46,11 @@ func (m *Maintenance) rebuildTables(ctx context.Context, set tableSet, report fu
 	}
 	defer func() { err = errors.Join(err, s.close(ctx)) }()
 
+	if set.seed != nil {
+		if err := set.seed(ctx, s); err != nil {
+			return err
+		}
+	}
 	build := set.builder(s.pool)
 	if err := build.untilCaughtUp(ctx, report); err != nil {
 		return err
@@ -68,7 +75,7 @@ func (m *Maintenance) rebuildTables(ctx context.Context, set tableSet, report fu
 }
 
 func (r round) once(ctx context.Context) (position, head int64, err error) {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, max(storeTimeout, clickTimeout))
 	defer cancel()
 	return r(ctx)
 }

@@ -41,6 +41,8 @@ type Runner struct {
 	repairs *Maintenance
 	logger  *slog.Logger
 	metrics runnerMetrics
+
+	retentionDays int // 0 keeps raw clicks for good
 }
 
 // NewRunner does no I/O. The Redis client should be a patient one.
@@ -92,6 +94,7 @@ func (r *Runner) Run(ctx context.Context) error {
 		return err
 	}
 	clicks := r.newFollower(ClicksName, clickFeed, r.clicks)
+	clicks.timeout = clickTimeout
 	router.AddConsumerHandler(string(ClicksName), eventstore.ClickTopic, clickFeed, clicks.handle)
 
 	ctx, stop := context.WithCancel(ctx)
@@ -103,5 +106,6 @@ func (r *Runner) Run(ctx context.Context) error {
 		group.Go(func() { f.patrol(ctx) })
 	}
 	group.Go(func() { clicks.patrol(ctx) })
+	group.Go(func() { r.sealUntil(ctx) })
 	return router.Run(ctx)
 }

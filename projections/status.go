@@ -70,7 +70,7 @@ func (p ProjectionStatus) State(now time.Time) string {
 	switch {
 	case p.Fault != "":
 		return "halted"
-	case now.Sub(p.Stamp) > 3*stampInterval:
+	case now.Sub(p.Stamp) > 5*stampInterval:
 		return "behind"
 	}
 	return "ok"

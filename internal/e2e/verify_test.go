@@ -57,7 +57,9 @@ func TestVerifyRaisesNoAlarmUnderWritesOrWithALaggingProjector(t *testing.T) {
 func TestVerifyNamesWhatWasChangedInPostgres(t *testing.T) {
 	s := start(t)
 	s.Mia.Link(wire.CreateLink{Alias: new("spring")})
-	testapp.Eventually(t, "the link is projected", func() bool { return strings.Contains(s.Succeed("verify"), "1 links") })
+	testapp.Eventually(t, "the link is projected", func() bool {
+		return strings.Contains(s.Succeed("verify"), "links (1)")
+	})
 	s.Stop()
 	db, err := pgx.Connect(t.Context(), s.Setting("LINKDESK_DATABASE_URL"))
 	require.NoError(t, err)

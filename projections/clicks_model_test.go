@@ -1,0 +1,240 @@
+package projections
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"linkdesk/domain"
+	"linkdesk/eventstore"
+)
+
+// clickModel keeps every count and answers by going through them all.
+type clickModel struct {
+	rig
+	random *rand.Rand
+	today  domain.Quarter
+	counts []domain.ClickCount
+	lost   []domain.ClickLoss
+}
+
+const modelLinks, modelDays = 3 * topLinks, 45
+
+func newClickModel(t *testing.T) *clickModel {
+	m := &clickModel{rig: newRig(t), random: rand.New(rand.NewPCG(1, 2)), today: dayOf(domain.QuarterOf(time.Now()))}
+	var links []domain.Event
+	for n := range modelLinks {
+		link := created(domain.Code(fmt.Sprint("c", n)))
+		link.Tags = []string{fmt.Sprint("ends-", n%10)}
+		links = append(links, link)
+	}
+	m.append(links...)
+	m.catchUp()
+	return m
+}
+
+func (m *clickModel) anyQuarter() domain.Quarter {
+	return m.today - 1 - domain.Quarter(m.random.IntN(modelDays*int(quartersInDay)))
+}
+
+// click logs a batch that is spread over the past weeks, so most of its clicks arrive late.
+func (m *clickModel) click(counts int) {
+	batch := domain.ClickBatch{ID: domain.ClickBatchID(uuid.New()), Region: "eu"}
+	for range counts {
+		kind := domain.ClickKind{Quarter: m.anyQuarter(), Bot: m.random.IntN(9) == 0}
+		if !kind.Bot {
+			kind.Referrer, kind.Country = fmt.Sprint(m.random.IntN(20), ".example"), fmt.Sprint("C", m.random.IntN(5))
+			kind.Device, kind.Browser = domain.Mobile, fmt.Sprint("B", m.random.IntN(3))
+		}
+		code := domain.Code(fmt.Sprint("c", m.random.IntN(1+m.random.IntN(modelLinks))))
+		batch.Counts = append(batch.Counts, domain.ClickCount{
+			ClickKey: domain.ClickKey{Code: code, ClickKind: kind}, Clicks: 1 + m.random.Int64N(200),
+		})
+	}
+	batch.Dropped = []domain.ClickLoss{{Quarter: m.anyQuarter(), Clicks: 7}}
+	require.NoError(m.t, eventstore.NewClickLog(m.pool).Append(m.t.Context(), batch))
+	m.counts, m.lost = append(m.counts, batch.Counts...), append(m.lost, batch.Dropped...)
+}
+
+func (m *clickModel) project() {
+	for at, head := int64(0), int64(1); at < head; {
+		var err error
+		at, head, err = m.clicks.advance(m.t.Context(), func(int64) {})
+		require.NoError(m.t, err)
+	}
+}
+
+func (m *clickModel) expected(selects func(domain.Code) bool, from, to, unit domain.Quarter) ClickTotals {
+	r := newReckoning(from, to)
+	for _, c := range m.counts {
+		if !selects(c.Code) || c.Quarter < from || c.Quarter >= to {
+			continue
+		}
+		if c.Bot {
+			*r.names[bots].of(nil) += c.Clicks
+			continue
+		}
+		r.clicks += c.Clicks
+		r.quarters[c.Quarter-c.Quarter%unit] += c.Clicks
+		*r.links.of([]byte(c.Code)) += c.Clicks
+		for d, name := range map[dimension]string{
+			byReferrer: c.Referrer, byDevice: string(c.Device), byBrowser: c.Browser, byCountry: c.Country, byRegion: "eu",
+		} {
+			*r.names[d].of([]byte(name)) += c.Clicks
+		}
+	}
+	totals := r.totals()
+	for _, loss := range m.lost {
+		if loss.Quarter >= from && loss.Quarter < to {
+			totals.Dropped += loss.Clicks
+		}
+	}
+	return totals
+}
+
+// check compares a link, a tag and the service over random ranges that are made of whole units.
+func (m *clickModel) check(when string, unit domain.Quarter, ranges int) {
+	stats := NewClickStats(m.pool, 90)
+	for i := range ranges {
+		from, to := m.anyQuarter(), m.anyQuarter()
+		if i%4 == 1 {
+			to = from + domain.Quarter(m.random.IntN(2*int(quartersInDay)))
+		}
+		if from, to = min(from, to)/unit*unit, max(from, to)/unit*unit; i == 0 {
+			from, to = 0, m.today
+		}
+		compare := func(selects func(domain.Code) bool) func(ClickTotals, error) {
+			return func(got ClickTotals, err error) {
+				require.NoError(m.t, err)
+				series := map[domain.Quarter]int64{}
+				for q, clicks := range got.Quarters {
+					series[q-q%unit] += clicks
+				}
+				got.Quarters, got.AsOf = series, time.Time{}
+				require.Equal(m.t, m.expected(selects, from, to, unit), got, "%s, quarters %d to %d", when, from, to)
+			}
+		}
+		ctx := m.t.Context()
+		compare(func(c domain.Code) bool { return c == "c0" })(stats.OfLink(ctx, "c0", from, to))
+		tagged := func(c domain.Code) bool { return c[len(c)-1] == '3' }
+		compare(tagged)(stats.Across(ctx, LinkFilter{Tag: "ends-3"}, from, to))
+		compare(func(domain.Code) bool { return true })(stats.Across(ctx, LinkFilter{}, from, to))
+	}
+}
+
+func (m *clickModel) seal(daysAhead int) int {
+	dropped, err := sealClicks(m.t.Context(), m.pool, retentionStart(time.Now().AddDate(0, 0, daysAhead), 90))
+	require.NoError(m.t, err)
+	return dropped
+}
+
+func (m *clickModel) rebuild() {
+	m.exec(`TRUNCATE click_days, click_months`)
+	require.NoError(m.t, m.repairs.Rebuild(m.t.Context(), ClicksName, unreported))
+}
+
+func TestAnyRangeOfQuartersEqualsAPlainCount(t *testing.T) {
+	m := newClickModel(t)
+	for range 3 {
+		m.click(1000)
+		m.project()
+	}
+	m.check("live", 1, 24)
+}
+
+func TestSealingALateBatchAndARebuildChangeNoTotalOrBreakdown(t *testing.T) {
+	m := newClickModel(t)
+	m.click(1000)
+	assert.Zero(t, m.seal(92), "batches that the projection has not read are kept")
+	m.project()
+	assert.Zero(t, m.seal(89), "batches inside the retention are kept")
+	m.check("before sealing", quartersInDay, 4)
+
+	m.exec(`UPDATE click_days SET clicks = 0, tally = '\x01' WHERE code = 'c0'`) // sealing must not copy this
+	assert.Positive(t, m.seal(92))
+	assert.Empty(t, m.texts(`SELECT position::text FROM click_batches`))
+	m.rebuild()
+	m.check("rebuilt from sealed days", quartersInDay, 4)
+
+	m.click(300)
+	m.project()
+	m.check("with a late batch", quartersInDay, 4)
+	m.rebuild()
+	m.check("rebuilt from sealed days and a batch", quartersInDay, 4)
+	assert.Positive(t, m.seal(92))
+	m.check("sealed again", quartersInDay, 4)
+	m.rebuild()
+	m.check("sealed again and rebuilt", quartersInDay, 4)
+
+	before, err := NewClickStats(m.pool, 5000).WholeDaysBefore(t.Context(), time.Now())
+	require.NoError(t, err)
+	assert.True(t, before.After(time.Now()), "a longer retention does not bring hours back")
+}
+
+func TestSealingWaitsForARebuild(t *testing.T) {
+	m := newClickModel(t)
+	m.click(100)
+	m.project()
+	require.NoError(t, m.repairs.Rebuild(t.Context(), ClicksName, func(int64, int64) { assert.Zero(t, m.seal(92)) }))
+	m.check("rebuilt", 1, 2)
+}
+
+func TestAReadOnlyRoleKeepsItsViewsThroughARebuild(t *testing.T) {
+	m := newClickModel(t)
+	m.click(100)
+	m.project()
+	role := pgx.Identifier{uuid.NewString()}.Sanitize()
+	m.exec(`CREATE ROLE ` + role + `; GRANT USAGE ON SCHEMA analytics TO ` + role +
+		`; GRANT SELECT ON ALL TABLES IN SCHEMA analytics TO ` + role)
+	for _, name := range Names() {
+		require.NoError(t, m.repairs.Rebuild(t.Context(), name, unreported))
+	}
+
+	conn, err := pgx.ConnectConfig(t.Context(), m.pool.Config().ConnConfig)
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, conn.Close(t.Context())) }()
+	_, err = conn.Exec(t.Context(), `SET ROLE `+role)
+	require.NoError(t, err)
+	var clicks, bots int64
+	require.NoError(t, conn.QueryRow(t.Context(), `
+		SELECT sum(clicks), sum(bots) FROM analytics.daily_clicks LEFT JOIN analytics.links USING (code)`).
+		Scan(&clicks, &bots))
+	want := m.expected(func(domain.Code) bool { return true }, 0, m.today, 1)
+	assert.Equal(t, []int64{want.Clicks, want.Bots}, []int64{clicks, bots})
+	_, err = conn.Exec(t.Context(), `SELECT FROM api_keys`)
+	assert.ErrorContains(t, err, "permission denied")
+}
+
+func TestTheStampWaitsForAProcessThatStillHoldsClicks(t *testing.T) {
+	m := newClickModel(t)
+	log, stuck := eventstore.NewClickLog(m.pool), time.Now().Add(-time.Hour).Truncate(time.Second)
+	require.NoError(t, log.ReportFlushed(t.Context(), stuck))
+	m.project()
+	totals, err := NewClickStats(m.pool, 90).OfLink(t.Context(), "c0", 0, 1)
+	require.NoError(t, err)
+	assert.Equal(t, stuck.UTC(), totals.AsOf)
+
+	m.pool.Reset() // as when that process dies
+	require.Eventually(t, func() bool {
+		through, err := log.FlushedThrough(t.Context(), time.Now())
+		return err == nil && through.After(stuck)
+	}, patience, 20*time.Millisecond)
+}
+
+func TestTheStoredFormOfATallyIsFixed(t *testing.T) {
+	const stored = "\x01" + "\x00\x00\x02\x00\x01\x5f\xac\x02" + "\x05\x02SE\x01\x5f\xac\x02"
+	l := newLabels()
+	cells := []cell{newCell(label(people), 0, 1), newCell(label(people), 95, 300), newCell(l.of(byCountry, "SE"), 95, 300)}
+	assert.Equal(t, stored, string(l.writeTally(cells)))
+	read, err := l.appendCells(nil, []byte(stored))
+	require.NoError(t, err)
+	assert.Equal(t, cells, read)
+	_, err = l.appendCells(nil, []byte(stored[:len(stored)-1]))
+	assert.ErrorIs(t, err, errDamagedTally)
+}

@@ -1,0 +1,127 @@
+package projections
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"linkdesk/domain"
+	"linkdesk/eventstore"
+)
+
+const (
+	sealInterval = 10 * time.Minute
+	// sealLock keeps sealing and a rebuild apart: a rebuild needs the sealed days and the batches after them to stay put.
+	sealLock = `hashtext('linkdesk'), 3`
+)
+
+// retentionStart is the first UTC midnight whose raw batches are still kept.
+func retentionStart(now time.Time, days int) time.Time {
+	return now.UTC().Truncate(24*time.Hour).AddDate(0, 0, -days)
+}
+
+// SealClicksAfter makes Run seal and drop raw click batches once they are that many days old. Call it before Run.
+func (r *Runner) SealClicksAfter(days int) { r.retentionDays = days }
+
+func (r *Runner) sealUntil(ctx context.Context) {
+	for wait := 5 * time.Second; r.retentionDays > 0 && pause(ctx, wait) == nil; wait = sealInterval {
+		dropped, err := sealClicks(ctx, r.pool, retentionStart(time.Now(), r.retentionDays))
+		if err != nil && ctx.Err() == nil {
+			r.logger.Warn("old clicks were not sealed; it will be tried again", "reason", err)
+		} else if dropped > 0 {
+			r.logger.Info("sealed old clicks", "days", dropped)
+		}
+	}
+}
+
+// sealClicks adds the batches that arrived before a midnight to the sealed days, and drops them. It sums the batches
+// themselves, so a fault in the projection is never made permanent. A late batch is sealed by the day that it
+// arrived, and added to the days of its clicks.
+func sealClicks(ctx context.Context, pool *pgxpool.Pool, before time.Time) (dropped int, err error) {
+	log := eventstore.NewClickLog(pool)
+	for {
+		through, more, err := sealStep(ctx, pool, log, before)
+		if errors.Is(err, errRebuilding) {
+			return 0, nil
+		}
+		if err != nil {
+			return 0, err
+		}
+		if !more {
+			ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+			defer cancel()
+			return log.DropSealed(ctx, before, through)
+		}
+	}
+}
+
+func sealStep(
+	ctx context.Context, pool *pgxpool.Pool, log *eventstore.ClickLog, before time.Time,
+) (through int64, more bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, clickTimeout)
+	defer cancel()
+	var projected int64
+	err = pool.QueryRow(ctx, `SELECT s.position, c.position FROM click_seal AS s, checkpoints AS c WHERE c.name = $1`,
+		ClicksName).Scan(&through, &projected)
+	if err != nil {
+		return 0, false, err
+	}
+	sums := newSealedSums(through, before)
+	err = sums.readFrom(ctx, log, func(r eventstore.ClickRecord) bool {
+		return r.LoggedAt.Before(before) && r.Position <= projected
+	})
+	if err != nil || sums.to == through {
+		return through, false, err
+	}
+	return 0, true, pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{BeginQuery: beginProjecting}, func(tx pgx.Tx) error {
+		var free bool
+		if err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock(`+sealLock+`)`).Scan(&free); err != nil {
+			return err
+		} else if !free {
+			return errRebuilding // or another process is sealing
+		}
+		moved, err := tx.Exec(ctx, `UPDATE click_seal SET position = $2, before = greatest(before, $3) WHERE position = $1`,
+			sums.from, sums.to, before)
+		if moved.RowsAffected() == 0 {
+			return err
+		}
+		return sums.write(ctx, tx)
+	})
+}
+
+// seedFromSealed starts a rebuild's copies from the sealed days, and holds off sealing until the rebuild ends.
+func seedFromSealed(ctx context.Context, s *shadow) error {
+	if _, err := s.conn.Exec(ctx, `SELECT pg_advisory_lock(`+sealLock+`)`); err != nil {
+		return err
+	}
+	_, err := s.pool.Exec(ctx, `
+		SET LOCAL enable_seqscan = on;
+		INSERT INTO click_days SELECT * FROM sealed_click_days;
+		UPDATE checkpoints SET position = (SELECT position FROM click_seal)`)
+	if err != nil {
+		return err
+	}
+	sums := newClickSums(0)
+	flush := func() error {
+		defer func() { sums = newClickSums(0) }()
+		return pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error { return sums.write(ctx, tx) })
+	}
+	var code domain.Code
+	var day time.Time
+	var clicks int64
+	rows, _ := s.conn.Query(ctx, `
+		SELECT code, start, clicks FROM sealed_click_days WHERE code NOT IN ($1, $2) AND clicks > 0`, everyLink, lostClicks)
+	_, err = pgx.ForEachRow(rows, []any{&code, &day, &clicks}, func() error {
+		if sums.addToMonth(code, domain.QuarterOf(day), clicks); sums.full() || sums.months.cells >= stepCells {
+			return flush()
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
+}
