@@ -28,7 +28,8 @@ func Routes(q *Queries) []web.Route {
 		{Method: get, Path: "/v1/links", Params: paged("owner"), Handle: q.serveLinks},
 		{Method: get, Path: "/v1/links/{code}", Params: []string{"asOf"}, Handle: q.serveLink},
 		{Method: get, Path: "/v1/links/{code}/history", Params: paged(), Handle: q.serveLinkHistory},
-		{Method: get, Path: "/v1/links/{code}/stats", Handle: q.serveLinkStats},
+		{Method: get, Path: "/v1/links/{code}/stats", Params: periodic(), Handle: q.serveLinkStats},
+		{Method: get, Path: "/v1/stats", Params: periodic("owner", "tag", "host"), Handle: q.serveStats},
 		{Method: get, Path: "/v1/allowlist", Params: paged("status", "overdue"), Handle: q.serveAllowlist},
 		{Method: get, Path: "/v1/events", Params: paged("after", "type", "actor", "stream", "from", "to"),
 			Handle: q.serveEvents},
@@ -36,3 +37,7 @@ func Routes(q *Queries) []web.Route {
 }
 
 func paged(filters ...string) []string { return append(filters, "limit", "cursor") }
+
+func periodic(filters ...string) []string {
+	return append(filters, "from", "to", "interval", "tz", "format", "by")
+}

@@ -1,32 +1,120 @@
 package readapi
 
 import (
-	"net/http"
+	"cmp"
+	"context"
+	"slices"
 	"time"
 
 	"linkdesk/domain"
 	"linkdesk/internal/web"
 	"linkdesk/internal/wire"
+	"linkdesk/projections"
 )
 
-const defaultStatsDays = 30
+const (
+	maxShares  = 1000
+	otherShare = "other"
+)
 
-func (q *Queries) serveLinkStats(w http.ResponseWriter, r *web.Request) error {
-	code, err := codeOf(r)
+// StatsRequest asks for the clicks on every link that matches. An empty filter matches all that the actor may see.
+type StatsRequest struct {
+	Period domain.PeriodRequest
+	Owner  string // a subject, "me" or "all"
+	Tag    string
+	Host   domain.Host
+}
+
+// LinkStats returns the clicks on one link.
+func (q *Queries) LinkStats(
+	ctx context.Context, by domain.Actor, code domain.Code, period domain.PeriodRequest,
+) (wire.Stats, error) {
+	link, err := q.Link(ctx, by, code)
 	if err != nil {
-		return err
+		return wire.Stats{}, err
 	}
-	link, err := q.Link(r.Context(), r.Actor, code)
+	if err := link.RequireOwnerOr(by, domain.ReadAllStats()); err != nil {
+		return wire.Stats{}, err
+	}
+	stats, err := q.stats(ctx, period, func(from, to domain.Quarter) (projections.ClickTotals, error) {
+		return q.Clicks.OfLink(ctx, link.Code, from, to)
+	})
+	stats.Links = nil
+	return stats, err
+}
+
+// Stats returns the clicks across links.
+func (q *Queries) Stats(ctx context.Context, by domain.Actor, request StatsRequest) (wire.Stats, error) {
+	if request.Owner == "" && by.May(domain.ReadAllStats()) {
+		request.Owner = "all"
+	}
+	owner, err := ownerFilter(by, request.Owner, domain.ReadAllStats())
 	if err != nil {
-		return err
+		return wire.Stats{}, err
 	}
-	if err := link.RequireOwnerOr(r.Actor, domain.ReadAllStats()); err != nil {
-		return err
-	}
-	tomorrow := time.Now().UTC().Truncate(24*time.Hour).AddDate(0, 0, 1)
-	clicks, err := q.Clicks.LinkClicks(r.Context(), link.Code, tomorrow.AddDate(0, 0, -defaultStatsDays), tomorrow)
+	filter := projections.LinkFilter{Owner: owner, Tag: request.Tag, Host: request.Host}
+	return q.stats(ctx, request.Period, func(from, to domain.Quarter) (projections.ClickTotals, error) {
+		return q.Clicks.Across(ctx, filter, from, to)
+	})
+}
+
+func (q *Queries) stats(
+	ctx context.Context, request domain.PeriodRequest,
+	count func(from, to domain.Quarter) (projections.ClickTotals, error),
+) (wire.Stats, error) {
+	now := time.Now()
+	horizon, err := q.Clicks.WholeDaysBefore(ctx, now)
 	if err != nil {
-		return err
+		return wire.Stats{}, err
 	}
-	return web.WriteJSON(w, http.StatusOK, wire.Stats{Clicks: clicks})
+	period, err := request.Resolve(now, horizon)
+	if err != nil {
+		return wire.Stats{}, err
+	}
+	// Days with no visit lost nothing by being kept whole: each of their hours is known to be empty.
+	if from, to := period.WholeDays(); request.Interval == domain.Hourly && from < to {
+		old, err := count(from, to)
+		if err != nil {
+			return wire.Stats{}, err
+		}
+		if old.Clicks+old.Bots > 0 {
+			return wire.Stats{}, web.BadParam("interval", "cannot be hour here: clicks before "+
+				horizon.UTC().Format(time.RFC3339)+" are kept as whole days. Start no earlier, or ask for days")
+		}
+	}
+	totals, err := count(period.From, period.To)
+	if err != nil {
+		return wire.Stats{}, err
+	}
+	return showStats(totals, period), nil
+}
+
+func showStats(totals projections.ClickTotals, period domain.Period) wire.Stats {
+	stats := wire.Stats{
+		Clicks: totals.Clicks, Bots: totals.Bots, Dropped: totals.Dropped, AsOf: totals.AsOf.UTC(),
+		Referrers: showShares(totals.Referrers), Devices: showShares(totals.Devices),
+		Browsers: showShares(totals.Browsers), Countries: showShares(totals.Countries),
+		Regions: showShares(totals.Regions), Links: showShares(totals.Links), Series: []wire.Bucket{},
+	}
+	for _, bucket := range period.Series(totals.Quarters) {
+		stats.Series = append(stats.Series, wire.Bucket(bucket))
+	}
+	return stats
+}
+
+// showShares keeps a breakdown, given largest first, to maxShares rows with the same sum.
+func showShares(shares []projections.Share) []wire.Share {
+	shown, other := []wire.Share{}, wire.Share{Name: otherShare}
+	for _, share := range shares {
+		if len(shares) > maxShares && (share.Name == otherShare || len(shown) == maxShares-1) {
+			other.Clicks += share.Clicks
+		} else {
+			shown = append(shown, wire.Share(share))
+		}
+	}
+	if other.Clicks > 0 {
+		shown = append(shown, other)
+		slices.SortStableFunc(shown, func(a, b wire.Share) int { return cmp.Compare(b.Clicks, a.Clicks) })
+	}
+	return shown
 }
