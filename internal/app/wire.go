@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"linkdesk/eventstore"
 	"linkdesk/internal/auth"
 	"linkdesk/internal/clicks"
+	"linkdesk/internal/geoip"
 	"linkdesk/internal/ratelimit"
 	"linkdesk/internal/resolver"
 	"linkdesk/internal/stores"
@@ -60,6 +62,10 @@ func (s *Server) closeOnStop(client redis.UniversalClient) redis.UniversalClient
 // wire starts what the process's roles need, and returns the main listener's handler.
 func (s *Server) wire() (http.Handler, error) {
 	c := s.config
+	countries, err := s.countries()
+	if err != nil {
+		return nil, err
+	}
 	p, err := s.openPools()
 	if err != nil {
 		return nil, err
@@ -67,6 +73,7 @@ func (s *Server) wire() (http.Handler, error) {
 	quick := s.closeOnStop(c.Redis.Quick())
 	if c.Roles.Projector {
 		runner := projections.NewRunner(p.projectors, s.closeOnStop(c.Redis.Patient()), s.logger, s.registry)
+		runner.SealClicksAfter(c.ClickRetentionDays)
 		s.background(func(ctx context.Context) { s.fail(runner.Run(ctx)) })
 	}
 	s.resolver = resolver.New(resolver.Config{
@@ -81,7 +88,7 @@ func (s *Server) wire() (http.Handler, error) {
 
 	f := front{health: s.resolver.Health, api: notServed("api"), redirects: notServed("redirect")}
 	if c.Roles.Redirect {
-		f.redirects = s.redirects(p, authenticator)
+		f.redirects = s.redirects(p, authenticator, countries)
 	}
 	if c.Roles.API {
 		f.api = s.api(p, quick, authenticator)
@@ -89,10 +96,22 @@ func (s *Server) wire() (http.Handler, error) {
 	return f, nil
 }
 
-func (s *Server) redirects(p pools, authenticator *auth.Authenticator) http.Handler {
+// countries reads the file only where visits are counted, so that other roles can share the settings without it.
+func (s *Server) countries() (geoip.Countries, error) {
+	if !s.config.Roles.Redirect {
+		return geoip.Countries{}, nil
+	}
+	countries, err := geoip.Open(s.config.GeoIPDB)
+	if err != nil {
+		return countries, fmt.Errorf("LINKDESK_GEOIP_DB (--geoip-db): %w", err)
+	}
+	return countries, nil
+}
+
+func (s *Server) redirects(p pools, authenticator *auth.Authenticator, countries geoip.Countries) http.Handler {
 	c := s.config
 	buffer := clicks.NewBuffer(eventstore.NewClickLog(p.clicks), clicks.Config{
-		Region: c.Region, Logger: s.logger, Registry: s.registry,
+		Region: c.Region, Countries: countries, Logger: s.logger, Registry: s.registry,
 	})
 	s.background(buffer.Run)
 	return readapi.NewRedirects(readapi.RedirectConfig{
@@ -108,7 +127,7 @@ func (s *Server) api(p pools, quick redis.UniversalClient, authenticator *auth.A
 	limiter := ratelimit.NewWrites(quick, c.RateWrite, s.logger)
 	service := commands.New(eventstore.New(p.commands), c.Policy, limiter, s.resolver)
 	queries := &readapi.Queries{
-		Catalog: projections.NewCatalog(p.queries), Clicks: projections.NewClickStats(p.queries),
+		Catalog: projections.NewCatalog(p.queries), Clicks: projections.NewClickStats(p.queries, c.ClickRetentionDays),
 		History: projections.NewHistory(p.history), Base: base,
 	}
 	routes := slices.Concat(readapi.Routes(queries), writeapi.Routes(service, queries.Catalog, base))

@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"linkdesk/domain"
+	"linkdesk/internal/geoip"
 )
 
 // BatchLog is where batches go. It must take a batch once, however often its id is sent.
@@ -25,9 +26,10 @@ type BatchLog interface {
 
 // Config is a Buffer's settings. Each may be left out.
 type Config struct {
-	Region   string // this instance's name in the statistics, cut to domain.MaxClickLabel bytes
-	Logger   *slog.Logger
-	Registry prometheus.Registerer
+	Region    string // this instance's name in the statistics, cut to domain.MaxClickLabel bytes
+	Countries geoip.Countries
+	Logger    *slog.Logger
+	Registry  prometheus.Registerer
 }
 
 // Buffer takes visits from redirects. It counts them only while Run runs.
@@ -49,7 +51,7 @@ func NewBuffer(log BatchLog, config Config) *Buffer {
 	}
 	dropped := counter("linkdesk_clicks_dropped_total", "Visits that did not fit in the click buffer.")
 	return &Buffer{
-		inbox: newInbox(), classifier: newClassifier(), tally: newTally(dropped),
+		inbox: newInbox(), classifier: newClassifier(config.Countries), tally: newTally(dropped),
 		flusher: flusher{
 			log: log, region: clip(cmp.Or(config.Region, "default"), domain.MaxClickLabel),
 			logger:   cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),

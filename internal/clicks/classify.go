@@ -1,16 +1,14 @@
 package clicks
 
 import (
-	"cmp"
 	"net/netip"
 	"net/url"
 	"strings"
 
-	"github.com/medama-io/go-useragent"
-	"github.com/medama-io/go-useragent/agents"
 	"golang.org/x/net/idna"
 
 	"linkdesk/domain"
+	"linkdesk/internal/geoip"
 )
 
 // maxRemembered is how many user agents, and how many referrers, are kept parsed.
@@ -20,21 +18,11 @@ const maxRemembered = 4096
 type classifier struct {
 	agents    memo[client]
 	referrers memo[string]
+	countries geoip.Countries
 }
 
-// client is what a user agent says of itself.
-type client struct {
-	device  domain.Device
-	browser string
-	bot     bool
-}
-
-func newClassifier() *classifier {
-	parser := useragent.NewParser()
-	return &classifier{
-		agents:    newMemo(func(agent string) client { return clientOf(parser.Parse(agent)) }),
-		referrers: newMemo(referrerHost),
-	}
+func newClassifier(countries geoip.Countries) *classifier {
+	return &classifier{agents: newMemo(newAgentReader().read), referrers: newMemo(referrerHost), countries: countries}
 }
 
 func (c *classifier) classify(visit domain.Visit) domain.ClickKind {
@@ -44,25 +32,8 @@ func (c *classifier) classify(visit domain.Visit) domain.ClickKind {
 	}
 	return domain.ClickKind{
 		Quarter: quarter, Referrer: c.referrers.get(origin(visit.Referer)),
-		Device: who.device, Browser: who.browser, Country: domain.UnknownCountry,
+		Device: who.device, Browser: who.browser, Country: c.countries.Of(visit.Address),
 	}
-}
-
-// clientOf takes an agent that names neither a browser nor a system, as the empty one does, for a script.
-func clientOf(agent useragent.UserAgent) client {
-	who := client{
-		device: domain.OtherDevice, browser: cmp.Or(string(agent.Browser()), domain.OtherBrowser),
-		bot: agent.IsBot() || agent.Browser() == "" && agent.OS() == "",
-	}
-	switch agent.Device() {
-	case agents.DeviceDesktop:
-		who.device = domain.Desktop
-	case agents.DeviceMobile:
-		who.device = domain.Mobile
-	case agents.DeviceTablet:
-		who.device = domain.Tablet
-	}
-	return who
 }
 
 // origin is a URL up to the end of its authority, or empty if it has none.

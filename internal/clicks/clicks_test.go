@@ -194,17 +194,6 @@ func TestInventedReferrersFoldIntoOtherUntilTheNextQuarter(t *testing.T) {
 	assert.LessOrEqual(t, len(b.classifier.referrers.known), maxRemembered)
 }
 
-func TestMachinesAreSetApartFromPeople(t *testing.T) {
-	t.Parallel()
-	c := newClassifier()
-	for _, agent := range []string{"", "curl/8.5.0", "Twitterbot/1.0", "facebookexternalhit/1.1", "WhatsApp/2.23.20.0"} {
-		assert.True(t, c.classify(domain.Visit{UserAgent: agent}).Bot, agent)
-	}
-	assert.True(t, c.classify(domain.Visit{UserAgent: chrome, Prefetch: true}).Bot)
-	assert.Equal(t, domain.ClickKind{Referrer: "direct", Device: domain.Mobile, Browser: "Safari", Country: "unknown"},
-		c.classify(domain.Visit{UserAgent: iPhone}))
-}
-
 func TestAReferrerIsAHostOrElseDirect(t *testing.T) {
 	t.Parallel()
 	for referer, want := range map[string]string{

@@ -29,7 +29,7 @@ func TestUnsetSettingsTakeTheirDefaults(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, config.Config{
 		Listen: "127.0.0.1:8080", Roles: config.Roles{Redirect: true, API: true, Projector: true},
-		LogLevel: slog.LevelInfo, Region: "default",
+		LogLevel: slog.LevelInfo, Region: "default", ClickRetentionDays: 90,
 		OIDC:        auth.OIDCConfig{RolesClaim: "roles", DefaultRoles: domain.Marketer},
 		RateResolve: 500, RateMiss: 10, RateWrite: 10, DisableWindow: time.Minute, OutageGrace: time.Hour,
 	}, c)
@@ -69,6 +69,7 @@ func TestABadValueIsNamedByVariableAndFlag(t *testing.T) {
 		"oidc-default-roles": {"king"}, "oidc-group-roles": {"sales", "=marketer", "sales=", "sales=king"},
 		"trusted-proxies": {"10.0.0.0/33"}, "rate-resolve": {"0", "NaN"}, "rate-miss": {"-1"}, "rate-write": {"Inf"},
 		"disable-window": {"4s", "60"}, "outage-grace": {"-1s"}, "allow-301": {"perhaps"},
+		"click-retention-days": {"0", "-1", "1.5", "90d", "36501"},
 	} {
 		variable := "LINKDESK_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 		for _, value := range values {
