@@ -110,8 +110,10 @@ func (s *Server) countries() (geoip.Countries, error) {
 
 func (s *Server) redirects(p pools, authenticator *auth.Authenticator, countries geoip.Countries) http.Handler {
 	c := s.config
-	buffer := clicks.NewBuffer(eventstore.NewClickLog(p.clicks), clicks.Config{
-		Region: c.Region, Countries: countries, Logger: s.logger, Registry: s.registry,
+	log := eventstore.NewClickLog(p.clicks)
+	buffer := clicks.NewBuffer(log, clicks.Config{
+		Flushed: log.ReportFlushed,
+		Region:  c.Region, Countries: countries, Logger: s.logger, Registry: s.registry,
 	})
 	s.background(buffer.Run)
 	return readapi.NewRedirects(readapi.RedirectConfig{

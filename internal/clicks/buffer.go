@@ -11,6 +11,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -28,8 +29,10 @@ type BatchLog interface {
 type Config struct {
 	Region    string // this instance's name in the statistics, cut to domain.MaxClickLabel bytes
 	Countries geoip.Countries
-	Logger    *slog.Logger
-	Registry  prometheus.Registerer
+	// Flushed hears, each second, a time before which every visit has reached the log. It is what makes asOf honest.
+	Flushed  func(ctx context.Context, through time.Time) error
+	Logger   *slog.Logger
+	Registry prometheus.Registerer
 }
 
 // Buffer takes visits from redirects. It counts them only while Run runs.
@@ -54,6 +57,7 @@ func NewBuffer(log BatchLog, config Config) *Buffer {
 		inbox: newInbox(), classifier: newClassifier(config.Countries), tally: newTally(dropped),
 		flusher: flusher{
 			log: log, region: clip(cmp.Or(config.Region, "default"), domain.MaxClickLabel),
+			announce: config.Flushed, through: time.Now(),
 			logger:   cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
 			flushed:  counter("linkdesk_clicks_flushed_total", "Visits whose counts have reached the click log."),
 			failures: counter("linkdesk_click_flush_failures_total", "Failed attempts to append to the click log."),

@@ -29,15 +29,18 @@ type flusher struct {
 	region            string
 	logger            *slog.Logger
 	flushed, failures prometheus.Counter
+	announce          func(context.Context, time.Time) error // may be nil
 
 	unsent  []domain.ClickBatch // the first may be in the log already
 	failing bool
+	through time.Time // every visit before it is in the log
 }
 
 func (f *flusher) run(ctx context.Context, take source) {
 	ticker := time.NewTicker(flushInterval)
 	defer ticker.Stop()
 	for {
+		f.announceProgress(ctx)
 		select {
 		case <-ctx.Done():
 			f.finish(context.WithoutCancel(ctx), take)
@@ -55,8 +58,21 @@ func (f *flusher) flush(ctx context.Context, take source) error {
 	if err := f.send(ctx); err != nil {
 		return err
 	}
+	taken := time.Now()
 	f.cut(take())
-	return f.send(ctx)
+	err := f.send(ctx)
+	if err == nil {
+		f.through = taken
+	}
+	return err
+}
+
+func (f *flusher) announceProgress(ctx context.Context) {
+	if f.announce != nil {
+		ctx, cancel := context.WithTimeout(ctx, flushInterval)
+		defer cancel()
+		_ = f.announce(ctx, f.through) // if it fails, the last report still holds asOf back
+	}
 }
 
 func (f *flusher) cut(counts []domain.ClickCount, losses []domain.ClickLoss) {

@@ -136,3 +136,18 @@ func TestABadStatsRequestIsRefusedByName(t *testing.T) {
 	}
 	s.Mia.Get(pathOf(s.Mia.NewCode())+"/stats?format=csv&by=links").Refused(400, "parameter")
 }
+
+func TestEveryClickBeforeAsOfIsCounted(t *testing.T) {
+	s := start(t)
+	code := s.Mia.NewCode()
+	for clicks := range int64(3) {
+		s.Visit(code).Expect(http.StatusFound)
+		clicked := time.Now()
+		var stats wire.Stats
+		testapp.Eventually(t, "asOf passes the click", func() bool {
+			stats = testapp.Read[wire.Stats](s.Mia, "/v1/links/"+string(code)+"/stats")
+			return stats.AsOf.After(clicked)
+		})
+		assert.Equal(t, clicks+1, stats.Clicks)
+	}
+}
