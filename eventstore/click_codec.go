@@ -52,6 +52,9 @@ func encodeClicks(batch domain.ClickBatch) []byte {
 	return w.out
 }
 
+// FromNewerRelease reports whether an upgrade would make the record readable.
+func (r ClickRecord) FromNewerRelease() bool { return r.SchemaVersion > clickSchemaVersion }
+
 // Batch decodes and checks the record. An error is permanent for this release.
 func (r ClickRecord) Batch() (domain.ClickBatch, error) {
 	if r.SchemaVersion != clickSchemaVersion {

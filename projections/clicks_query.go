@@ -32,7 +32,7 @@ type ClickTotals struct {
 
 	Referrers, Devices, Browsers, Countries, Regions []Share
 	Links                                            []Share // the top ones
-	// AsOf is a time before which every click that was not lost is counted. It is in 1970 until there is one.
+	// AsOf is a time before which the clicks of every connected process are counted. It is in 1970 at first.
 	AsOf time.Time
 }
 

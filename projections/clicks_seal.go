@@ -1,8 +1,10 @@
 package projections
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -70,11 +72,16 @@ func sealStep(
 		return 0, false, err
 	}
 	sums := newSealedSums(through, before)
+	var unreadable error
 	err = sums.readFrom(ctx, log, func(r eventstore.ClickRecord) bool {
-		return r.LoggedAt.Before(before) && r.Position <= projected
+		due := r.LoggedAt.Before(before) && r.Position <= projected
+		if due && r.FromNewerRelease() {
+			unreadable = fmt.Errorf("click batch %d is from a newer release: upgrade this projector", r.Position)
+		}
+		return due && unreadable == nil
 	})
 	if err != nil || sums.to == through {
-		return through, false, err
+		return through, false, cmp.Or(err, unreadable)
 	}
 	return 0, true, pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{BeginQuery: beginProjecting}, func(tx pgx.Tx) error {
 		var free bool

@@ -141,7 +141,7 @@ func TestEveryClickBeforeAsOfIsCounted(t *testing.T) {
 	s := start(t)
 	code := s.Mia.NewCode()
 	for clicks := range int64(3) {
-		s.Visit(code).Expect(http.StatusFound)
+		s.Visit(code).Expect(302)
 		clicked := time.Now()
 		var stats wire.Stats
 		testapp.Eventually(t, "asOf passes the click", func() bool {
