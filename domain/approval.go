@@ -39,6 +39,8 @@ type Approval struct {
 	ReviewDue  Date
 	Note       string
 	HostRules
+	Requests HostRequests
+	Declined bool // the last requests were declined, and nobody has approved the host since
 }
 
 // Review is a reviewer's verdict on a host. A nil field keeps what the host has.
@@ -60,7 +62,10 @@ func (a Approval) Evolve(fact Fact) Approval {
 		}
 	case HostRevoked:
 		a.Status = Revoked
+	case HostRequestDeclined:
+		a.Declined = true
 	}
+	a.Requests = a.Requests.Evolve(fact)
 	return a
 }
 

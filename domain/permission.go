@@ -33,6 +33,22 @@ func ReadAllowlist() Permission { return Permission{"read the allowlist", Review
 // ManageAllowlist lets a caller approve and revoke hosts.
 func ManageAllowlist() Permission { return Permission{"manage the allowlist", Reviewer} }
 
+// RequestHosts lets a caller ask for a host to be approved.
+func RequestHosts() Permission { return Permission{"request a host", Marketer} }
+
+// ReadHostRequests lets a caller list the open requests for hosts.
+func ReadHostRequests() Permission {
+	return Permission{"read the requests for hosts", Reviewer | Trust | Auditor}
+}
+
+// TakeDownHosts lets a caller disable all the links of a host.
+func TakeDownHosts() Permission {
+	return Permission{"disable all the links of a host", Reviewer | Trust}
+}
+
+// RunScans lets a caller hold all links against an abuse feed.
+func RunScans() Permission { return Permission{"run scans", Trust} }
+
 // PoliceLinks lets a caller disable and enable any link.
 func PoliceLinks() Permission { return Permission{"disable or enable other owners' links", Trust} }
 

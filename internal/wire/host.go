@@ -37,3 +37,37 @@ type ApproveHost struct {
 	AllowedParams Optional[[]string] `json:"allowedParams,omitzero"`
 	DeniedPaths   Optional[[]string] `json:"deniedPaths,omitzero"`
 }
+
+// HostRequest is one person's open request for a host.
+type HostRequest struct {
+	Host        domain.Host    `json:"host"`
+	Reason      string         `json:"reason"`
+	Requester   domain.Subject `json:"requester"`
+	RequestedAt time.Time      `json:"requestedAt"`
+}
+
+// NewHostRequest shows a request.
+func NewHostRequest(r domain.HostRequest) HostRequest {
+	return HostRequest{Host: r.Host, Reason: r.Reason, Requester: r.Requester, RequestedAt: r.RequestedAt.UTC()}
+}
+
+// RequestHost is the body of a request for a host.
+type RequestHost struct {
+	Host   string `json:"host"`
+	Reason string `json:"reason"`
+}
+
+// Takedown says how many links were taken down, or would be in a dry run.
+type Takedown struct {
+	Disabled int `json:"disabled"`
+}
+
+// Scan holds the links that an abuse feed names.
+type Scan struct {
+	Items []Link `json:"items"`
+	// Disabled is how many of them this scan took down.
+	Disabled int `json:"disabled"`
+	// Entries and Skipped count the feed's lines that were understood, and those that were not.
+	Entries int `json:"entries"`
+	Skipped int `json:"skipped"`
+}
