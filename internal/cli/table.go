@@ -6,6 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
+	"unicode"
 )
 
 // table prints aligned columns for people.
@@ -17,8 +18,27 @@ func newTable(out io.Writer, headings ...string) table {
 	return t
 }
 
-// row buffers, so a write error shows at flush.
-func (t table) row(cells ...string) { _, _ = fmt.Fprintln(t.out, strings.Join(cells, "\t")) }
+// row buffers, so a write error shows at flush. Cells may hold what users wrote.
+func (t table) row(cells ...string) {
+	shown := make([]string, len(cells))
+	for i, cell := range cells {
+		shown[i] = printable(cell)
+	}
+	_, _ = fmt.Fprintln(t.out, strings.Join(shown, "\t"))
+}
+
+// printable spells out, as in \u202e, the characters that would steer a terminal, break a line or reorder it.
+func printable(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			fmt.Fprintf(&shown, `\u%04x`, r)
+		} else {
+			shown.WriteRune(r)
+		}
+	}
+	return shown.String()
+}
 
 func (t table) flush() error { return t.out.Flush() }
 

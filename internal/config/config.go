@@ -39,6 +39,8 @@ type Config struct {
 	Region             string
 	GeoIPDB            string // a path, or empty for no countries
 	ClickRetentionDays int
+
+	URL, Token string // the API that a client calls
 }
 
 // Roles is what a process does.
@@ -52,6 +54,7 @@ const (
 	Database Group = 1 << iota
 	Redis
 	Server
+	Client
 )
 
 // setting is one row of the table in settings.go.

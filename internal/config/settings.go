@@ -43,7 +43,12 @@ func (c *Config) settings() []setting {
 			into(&c.DisableWindow, durationFrom(minDisableWindow))},
 		{Server, "outage-grace", "1h", false, "how long Redis alone is trusted while Postgres is down",
 			into(&c.OutageGrace, durationFrom(0))},
+		{Server, "allow-edits", "true", false, "let a link's destination be changed",
+			into(&c.Policy.FixedDestinations, negated)},
 		{Server, "allow-301", "false", false, "let a link ask for a 301", into(&c.Policy.Allow301, boolean)},
+
+		{Client, "url", "", true, "Link Desk's address, such as https://go.company.example", into(&c.URL, baseURL)},
+		{Client, "token", "", true, "an API key or an OIDC token", into(&c.Token, bearerToken)},
 	}
 }
 

@@ -37,6 +37,11 @@ func boolean(text string) (bool, error) {
 	return value, nil
 }
 
+func negated(text string) (bool, error) {
+	value, err := boolean(text)
+	return !value, err
+}
+
 func rate(text string) (float64, error) {
 	if value, err := strconv.ParseFloat(text, 64); err == nil && value >= minRate && value <= maxRate {
 		return value, nil
@@ -79,6 +84,13 @@ func issuer(text string) (string, error) {
 }
 
 func baseURL(text string) (string, error) { return issuer(strings.TrimRight(text, "/")) }
+
+func bearerToken(text string) (string, error) {
+	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", errors.New("must be the key or token alone, in ASCII with no spaces")
+	}
+	return text, nil
+}
 
 func logLevel(text string) (level slog.Level, err error) {
 	if level.UnmarshalText([]byte(text)) != nil {

@@ -1,0 +1,149 @@
+// Package client calls the API of a Link Desk.
+//
+// The token goes only to the configured server: no redirect is followed, and no error holds it. Every attempt has a
+// deadline. Repeats are few, and each is the same request under the same Idempotency-Key.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+const (
+	connectTimeout = 5 * time.Second
+	// The server's own limits are a little shorter, so that its explanation arrives first.
+	quickTimeout = 20 * time.Second
+	slowTimeout  = 31 * time.Minute
+
+	maxReplyBytes = 512 << 20
+)
+
+// Client calls one server with one token. It is safe for concurrent use.
+type Client struct {
+	// OnRetry, if set before the first request, is told why a request will be sent again, and how soon.
+	OnRetry func(cause error, wait time.Duration)
+
+	url, token string
+	http       *http.Client
+}
+
+// Request is one call.
+type Request struct {
+	Method string
+	Path   string // escaped, such as /v1/links
+	Query  url.Values
+	Header http.Header // a body is JSON, and a POST gets a new Idempotency-Key, unless these say otherwise
+	Body   []byte
+	Slow   bool // allow half an hour, not seconds
+}
+
+// Reply is a successful answer.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   []byte
+}
+
+// Decode reads the reply's JSON.
+func Decode[T any](reply Reply) (body T, err error) {
+	if err := json.Unmarshal(reply.Body, &body); err != nil {
+		return body, fmt.Errorf("the answer is not what Link Desk sends, so check LINKDESK_URL: %w", err)
+	}
+	return body, nil
+}
+
+// New returns a client for the server at a URL.
+func New(url, token string) *Client {
+	return &Client{url: strings.TrimRight(url, "/"), token: token, http: &http.Client{
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			TLSHandshakeTimeout: connectTimeout, ForceAttemptHTTP2: true,
+		},
+	}}
+}
+
+// Close ends the idle connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// Do sends a request and reads the whole answer. A problem from the API is a *domain.Refusal with its reason and
+// detail, and no Kind.
+func (c *Client) Do(ctx context.Context, request Request) (reply Reply, err error) {
+	err = c.retry(ctx, request, func(response *http.Response) error {
+		body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
+		if err != nil {
+			return c.unreachable(err)
+		}
+		if len(body) > maxReplyBytes {
+			return fmt.Errorf("the answer is over %d MiB", maxReplyBytes>>20)
+		}
+		reply = Reply{Status: response.StatusCode, Header: response.Header, Body: body}
+		return nil
+	})
+	return reply, err
+}
+
+// Download streams an answer of one media type. Once its body has begun it is not asked for again, so an error can
+// leave a part in out.
+func (c *Client) Download(ctx context.Context, request Request, mediaType string, out io.Writer) error {
+	return c.retry(ctx, request, func(response *http.Response) error {
+		if mediaTypeOf(response) != mediaType {
+			return c.stranger(response)
+		}
+		if _, err := io.Copy(out, response.Body); err != nil {
+			return fmt.Errorf("the download is incomplete: %w", err)
+		}
+		return nil
+	})
+}
+
+// headerFor is made once for all the attempts at a request.
+func (c *Client) headerFor(request Request) http.Header {
+	header := http.Header{"Authorization": {"Bearer " + c.token}, "User-Agent": {"linkdesk"}}
+	if len(request.Body) > 0 {
+		header.Set("Content-Type", "application/json")
+	}
+	if request.Method == http.MethodPost {
+		header.Set("Idempotency-Key", uuid.NewString())
+	}
+	for name, values := range request.Header {
+		header[http.CanonicalHeaderKey(name)] = values
+	}
+	return header
+}
+
+func (c *Client) attempt(
+	ctx context.Context, request Request, header http.Header, read func(*http.Response) error,
+) error {
+	timeout := quickTimeout
+	if request.Slow {
+		timeout = slowTimeout
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+
+	sent, err := http.NewRequestWithContext(ctx, request.Method, c.url+request.Path, bytes.NewReader(request.Body))
+	if err != nil {
+		return err
+	}
+	sent.URL.RawQuery, sent.Header = request.Query.Encode(), header
+	response, err := c.http.Do(sent)
+	if err != nil {
+		return c.unreachable(err)
+	}
+	defer response.Body.Close()
+	if err := c.faultIn(response); err != nil {
+		return err
+	}
+	return read(response)
+}
