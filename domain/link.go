@@ -23,8 +23,17 @@ func (l Link) Evolve(fact Fact) Link {
 	case LinkCreated:
 		l = Link{
 			Code: e.Code, CodeKind: e.CodeKind, Owner: e.Owner, Terms: e.Terms, RedirectType: e.RedirectType,
-			CreatedAt: fact.At, Position: fact.Position,
+			CreatedAt: fact.At, Position: fact.Position, ImportedClicks: e.ImportedClicks,
 		}
+		if e.ImportedCreatedAt != nil {
+			l.CreatedAt = *e.ImportedCreatedAt
+		}
+	case LinkEdited:
+		l.Terms = e.After
+	case LinkEnabled:
+		l.DisabledAt, l.Takedown = nil, false
+	case LinkTransferred:
+		l.Owner = e.To
 	case LinkDisabled:
 		if l.DisabledAt == nil {
 			l.DisabledAt = &fact.At
@@ -70,9 +79,12 @@ func (l Link) Disable(by Actor, reason string) ([]Event, error) {
 	if err := l.RequireOwnerOr(by, PoliceLinks()); err != nil {
 		return nil, err
 	}
-	takedown := by.Subject != l.Owner
+	return l.disable(reason, by.Subject != l.Owner), nil
+}
+
+func (l Link) disable(reason string, takedown bool) []Event {
 	if l.Takedown || l.DisabledAt != nil && !takedown {
-		return nil, nil
+		return nil
 	}
-	return []Event{LinkDisabled{Code: l.Code, Reason: reason, Takedown: takedown}}, nil
+	return []Event{LinkDisabled{Code: l.Code, Reason: reason, Takedown: takedown}}
 }

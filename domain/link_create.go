@@ -5,6 +5,8 @@ import "time"
 // Policy is what the operator allows.
 type Policy struct {
 	Allow301 bool
+	// FixedDestinations makes a destination immutable once its link exists.
+	FixedDestinations bool
 }
 
 // Draft is a link that someone asks for.

@@ -23,6 +23,11 @@ type schema struct {
 var schemas = []schema{
 	current[domain.LinkCreated]("LinkCreated", 1),
 	current[domain.LinkDisabled]("LinkDisabled", 1),
+	current[domain.LinkEdited]("LinkEdited", 1),
+	current[domain.LinkEnabled]("LinkEnabled", 1),
+	current[domain.LinkTransferred]("LinkTransferred", 1),
+	current[domain.HostRequested]("HostRequested", 1),
+	current[domain.HostRequestDeclined]("HostRequestDeclined", 1),
 	current[domain.HostApproved]("HostApproved", 1),
 	current[domain.HostRevoked]("HostRevoked", 1),
 	current[domain.KeyIssued]("KeyIssued", 1),

@@ -6,6 +6,7 @@ package readapi
 
 import (
 	"net/http"
+	"slices"
 
 	"linkdesk/internal/web"
 	"linkdesk/internal/wire"
@@ -23,9 +24,8 @@ type Queries struct {
 // Routes lists the routes that change nothing.
 func Routes(q *Queries) []web.Route {
 	const get = http.MethodGet
-	return []web.Route{
+	return slices.Concat(q.listRoutes(), q.reviewRoutes(), []web.Route{
 		{Method: get, Path: "/v1/openapi.json", Public: true, Handle: serveOpenAPI()},
-		{Method: get, Path: "/v1/links", Params: paged("owner"), Handle: q.serveLinks},
 		{Method: get, Path: "/v1/links/{code}", Params: []string{"asOf"}, Handle: q.serveLink},
 		{Method: get, Path: "/v1/links/{code}/history", Params: paged(), Handle: q.serveLinkHistory},
 		{Method: get, Path: "/v1/links/{code}/stats", Params: periodic(), Handle: q.serveLinkStats},
@@ -33,7 +33,7 @@ func Routes(q *Queries) []web.Route {
 		{Method: get, Path: "/v1/allowlist", Params: paged("status", "overdue"), Handle: q.serveAllowlist},
 		{Method: get, Path: "/v1/events", Params: paged("after", "type", "actor", "stream", "from", "to"),
 			Handle: q.serveEvents},
-	}
+	})
 }
 
 func paged(filters ...string) []string { return append(filters, "limit", "cursor") }

@@ -27,12 +27,15 @@ type handlers struct {
 // Routes lists the routes that change something.
 func Routes(service *commands.Service, counter LinkCounter, base wire.BaseURL) []web.Route {
 	h := handlers{commands: service, counter: counter, base: base}
-	return []web.Route{
+	return append(h.reviewRoutes(), []web.Route{
 		{Method: http.MethodPost, Path: "/v1/links", Handle: h.createLink},
 		{Method: http.MethodPost, Path: "/v1/links/{code}/disable", Handle: h.disableLink},
+		{Method: http.MethodPatch, Path: "/v1/links/{code}", Handle: h.editLink},
+		{Method: http.MethodPost, Path: "/v1/links/{code}/enable", Handle: h.enableLink},
+		{Method: http.MethodPost, Path: "/v1/links/{code}/transfer", Handle: h.transferLink},
 		{Method: http.MethodPut, Path: "/v1/allowlist/{host}", Handle: h.approveHost},
 		{Method: http.MethodDelete, Path: "/v1/allowlist/{host}", Handle: h.revokeHost},
-	}
+	}...)
 }
 
 func caller(r *web.Request) commands.Caller {

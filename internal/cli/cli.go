@@ -30,7 +30,8 @@ func Run(ctx context.Context, env Environment) int {
 		SilenceErrors: true,
 	}
 	root.AddCommand(devCommand(env), serveCommand(env), migrateCommand(env), tokenCommand(env),
-		statusCommand(env), rebuildCommand(env), verifyCommand(env), eventsCommand(env))
+		statusCommand(env), rebuildCommand(env), verifyCommand(env), eventsCommand(env),
+		linkCommand(env), hostCommand(env), exportCommand(env), importCommand(env))
 	explainArgs(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())

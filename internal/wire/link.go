@@ -56,3 +56,17 @@ type CreateLink struct {
 type Reason struct {
 	Reason string `json:"reason,omitempty"`
 }
+
+// EditLink is the body of an edit. An omitted field is kept, and null clears it.
+type EditLink struct {
+	Destination Optional[*string]  `json:"destination,omitzero"`
+	Title       Optional[string]   `json:"title,omitzero"`
+	Tags        Optional[[]string] `json:"tags,omitzero"`
+	StartsAt    Optional[*string]  `json:"startsAt,omitzero"`
+	ExpiresAt   Optional[*string]  `json:"expiresAt,omitzero"`
+}
+
+// Transfer is the body of a transfer.
+type Transfer struct {
+	Owner string `json:"owner"`
+}

@@ -1,0 +1,23 @@
+package commands
+
+import (
+	"context"
+
+	"linkdesk/domain"
+	"linkdesk/eventstore"
+)
+
+// EnableLink undoes a disable.
+func (s *Service) EnableLink(ctx context.Context, by Caller, code string) (Outcome, error) {
+	_, outcome, err := s.changeLink(ctx, by, code, func(tx *eventstore.Tx, link domain.Link) ([]domain.Event, error) {
+		if err := link.RequireReader(by.Actor); err != nil {
+			return nil, err
+		}
+		host, err := tx.Approval(link.Destination.Host())
+		if err != nil {
+			return nil, err
+		}
+		return link.Enable(by.Actor, host, tx.Now())
+	})
+	return outcome, err
+}

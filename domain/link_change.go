@@ -1,0 +1,110 @@
+package domain
+
+import (
+	"slices"
+	"time"
+)
+
+// Edit is a change to some of a link's terms. A nil field is kept.
+type Edit struct {
+	Destination         *Destination
+	Title               *string
+	Tags                *[]string
+	StartsAt, ExpiresAt **time.Time // a pointer to nil clears the time
+}
+
+// On returns the terms after the edit.
+func (e Edit) On(t Terms) Terms {
+	replace(&t.Destination, e.Destination)
+	replace(&t.Title, e.Title)
+	replace(&t.Tags, e.Tags)
+	replace(&t.StartsAt, e.StartsAt)
+	replace(&t.ExpiresAt, e.ExpiresAt)
+	return t
+}
+
+func replace[T any](field, with *T) {
+	if with != nil {
+		*field = *with
+	}
+}
+
+func sameTime(a, b *time.Time) bool { return a == b || a != nil && b != nil && a.Equal(*b) }
+
+// requireManager lets through the owner and those who have p, except that only trust gets past a takedown.
+func (l Link) requireManager(by Actor, p Permission) error {
+	if err := l.RequireOwnerOr(by, p); err != nil {
+		return err
+	}
+	if l.Takedown && !by.May(PoliceLinks()) {
+		return Refuse(Forbidden, "takedown", "The link was taken down. Only trust or an admin can enable it again.")
+	}
+	return nil
+}
+
+// RequireEditable refuses an actor who may not edit the link, or who has not seen its current version. A nil seen
+// means that the actor did not say.
+func (l Link) RequireEditable(by Actor, seen func(version int) bool) error {
+	switch err := l.requireManager(by, ChangeAnyLink()); {
+	case err != nil:
+		return err
+	case seen == nil:
+		return Refuse(Unversioned, "version-required", `Send the link's ETag in If-Match, such as If-Match: "1".`)
+	case !seen(l.Version):
+		return Refuse(Stale, "stale-version", "The link has changed and is now version %d. Read it, and edit again.",
+			l.Version)
+	}
+	return nil
+}
+
+// Edit decides on new terms for a link that RequireEditable has passed. host is the approval of their destination's
+// host. Terms that change nothing decide nothing.
+func (l Link) Edit(after Terms, host Approval, policy Policy, now time.Time) ([]Event, error) {
+	moved, expiry := after.Destination != l.Destination, !sameTime(after.ExpiresAt, l.ExpiresAt)
+	retimed := expiry || !sameTime(after.StartsAt, l.StartsAt)
+	if moved && policy.FixedDestinations {
+		return nil, Refuse(Forbidden, "edits-off", "The operator has made destinations immutable. Make a new link.")
+	}
+	if !moved && !retimed && after.Title == l.Title && slices.Equal(after.Tags, l.Tags) {
+		return nil, nil
+	}
+	if moved || retimed {
+		if err := host.admit(after.Destination, now); err != nil {
+			return nil, err
+		}
+	}
+	if retimed {
+		if !expiry {
+			now = time.Time{} // an expiry that is only kept may have passed
+		}
+		if err := after.checkTimes(now); err != nil {
+			return nil, err
+		}
+	}
+	return []Event{LinkEdited{Code: l.Code, Before: l.Terms, After: after}}, nil
+}
+
+// Enable undoes a disable, if the destination passes the policy today. A repeat decides nothing.
+func (l Link) Enable(by Actor, host Approval, now time.Time) ([]Event, error) {
+	if err := l.requireManager(by, PoliceLinks()); err != nil || l.DisabledAt == nil {
+		return nil, err
+	}
+	if err := host.admit(l.Destination, now); err != nil {
+		return nil, err
+	}
+	return []Event{LinkEnabled{Code: l.Code}}, nil
+}
+
+// Transfer gives the link to a subject, which must be known so that a slip cannot strand it.
+func (l Link) Transfer(by Actor, to Subject, known bool) ([]Event, error) {
+	if err := l.requireManager(by, ChangeAnyLink()); err != nil || to == l.Owner {
+		return nil, err
+	}
+	if !known {
+		return nil, Refuse(Rejected, "owner", "The owner %q has never signed in and has no API key. Check the subject.", to)
+	}
+	return []Event{LinkTransferred{Code: l.Code, From: l.Owner, To: to}}, nil
+}
+
+// ChangeAnyLink lets a caller edit and transfer links that it does not own.
+func ChangeAnyLink() Permission { return Permission{"edit or transfer other owners' links", Admin} }

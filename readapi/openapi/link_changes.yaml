@@ -1,0 +1,65 @@
+paths:
+  /v1/links/{code}:
+    patch:
+      operationId: editLink
+      tags: [Links]
+      summary: Edit a link
+      description: For its owner. A new destination or time passes the destination policy again.
+      parameters:
+        - {name: If-Match, in: header, required: true, description: The link's ETag., schema: {type: string}}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/EditLink"}}}
+      responses:
+        "200":
+          description: The link. An edit that changes nothing keeps its version.
+          headers:
+            ETag: {$ref: "#/components/headers/ETag"}
+            Linkdesk-Visible: {$ref: "#/components/headers/Visible"}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Link"}}}
+        <<: &refusals
+          "400": {$ref: "#/components/responses/Malformed"}
+          "401": {$ref: "#/components/responses/Unauthenticated"}
+          "403": {$ref: "#/components/responses/Forbidden"}
+          "404": {$ref: "#/components/responses/NotFound"}
+          "413": {$ref: "#/components/responses/TooLarge"}
+          "422": {$ref: "#/components/responses/Rejected"}
+          "503": {$ref: "#/components/responses/Unavailable"}
+        "412":
+          description: The link has changed since that version.
+          content: &problem {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        "428": {description: If-Match is missing., content: *problem}
+        "429": {$ref: "#/components/responses/Limited"}
+  /v1/links/{code}/enable:
+    parameters: [$ref: "#/components/parameters/Code"]
+    post:
+      operationId: enableLink
+      tags: [Links]
+      summary: Enable a link
+      description: For its owner and trust, if the destination passes the policy today. Only trust can undo a takedown.
+      responses: {"204": {$ref: "#/components/responses/Done"}, <<: *refusals}
+  /v1/links/{code}/transfer:
+    parameters: [$ref: "#/components/parameters/Code"]
+    post:
+      operationId: transferLink
+      tags: [Links]
+      summary: Give a link to another owner
+      description: For its owner. The new owner must have signed in or have a key.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, required: [owner], properties: {owner: {type: string}}}
+      responses: {"204": {$ref: "#/components/responses/Done"}, <<: *refusals}
+components:
+  schemas:
+    EditLink:
+      type: object
+      description: An omitted field is kept, and null clears it.
+      additionalProperties: false
+      properties:
+        destination: {type: string, maxLength: 2048}
+        title: {type: string, nullable: true, maxLength: 500}
+        tags: {type: array, nullable: true, maxItems: 20, items: {type: string, maxLength: 64}}
+        startsAt: {type: string, format: date-time, nullable: true}
+        expiresAt: {type: string, format: date-time, nullable: true}
