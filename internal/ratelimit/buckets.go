@@ -1,5 +1,5 @@
-// Package ratelimit holds the budgets of visitors and writers. Every budget has a burst of ten seconds' worth, and
-// of at least one request. An IPv6 client is its /64. Memory is fixed at construction, and every shortage, of room
+// Package ratelimit holds the budgets of visitors and writers. A budget of requests has a burst of ten seconds'
+// worth, and of at least one. An IPv6 client is its /64. Memory is fixed at construction, and every shortage, of room
 // or of Redis, errs towards serving: no client is refused for what a stranger spent.
 package ratelimit
 
@@ -80,7 +80,10 @@ func (b *buckets) subjectKey(subject domain.Subject) bucketKey {
 }
 
 // take spends one token and returns zero, or returns how long it is until there is one.
-func (b *buckets) take(key bucketKey, now time.Time) time.Duration {
+func (b *buckets) take(key bucketKey, now time.Time) time.Duration { return b.takeMany(key, 1, now) }
+
+// takeMany is take for all of the tokens or none. They must fit the burst.
+func (b *buckets) takeMany(key bucketKey, tokens int, now time.Time) time.Duration {
 	at, set := now.Sub(b.epoch), b.setOf(key)
 	set.mu.Lock()
 	defer set.mu.Unlock()
@@ -89,20 +92,20 @@ func (b *buckets) take(key bucketKey, now time.Time) time.Duration {
 		slot = set.leastOwing()
 		*slot = bucket{key: key, fullAt: at}
 	}
-	wait := b.wait(slot, at)
+	wait := b.wait(slot, tokens, at)
 	if wait == 0 {
-		slot.fullAt = max(slot.fullAt, at) + b.interval
+		slot.fullAt = max(slot.fullAt, at) + time.Duration(tokens)*b.interval
 	}
 	return wait
 }
 
-// refund returns a token that take spent.
-func (b *buckets) refund(key bucketKey) {
+// refund returns tokens that were spent.
+func (b *buckets) refund(key bucketKey, tokens int) {
 	set := b.setOf(key)
 	set.mu.Lock()
 	defer set.mu.Unlock()
 	if slot := set.find(key); slot != nil {
-		slot.fullAt -= b.interval
+		slot.fullAt -= time.Duration(tokens) * b.interval
 	}
 }
 
@@ -112,11 +115,11 @@ func (b *buckets) empty(key bucketKey, now time.Time) bool {
 	set.mu.Lock()
 	defer set.mu.Unlock()
 	slot := set.find(key)
-	return slot != nil && b.wait(slot, now.Sub(b.epoch)) > 0
+	return slot != nil && b.wait(slot, 1, now.Sub(b.epoch)) > 0
 }
 
-func (b *buckets) wait(slot *bucket, at time.Duration) time.Duration {
-	return max(0, slot.fullAt-at-time.Duration(b.burst-1)*b.interval)
+func (b *buckets) wait(slot *bucket, tokens int, at time.Duration) time.Duration {
+	return max(0, slot.fullAt-at-time.Duration(b.burst-tokens)*b.interval)
 }
 
 // setOf scales the key's upper half to the table, which is cheaper than a division.

@@ -33,19 +33,19 @@ func newSharedBudgets(client redis.UniversalClient, logger *slog.Logger) *shared
 }
 
 // take charges every budget, or none and returns a refusal. Only a refusal can cost a second round trip, to refund.
-func (s *sharedBudgets) take(ctx context.Context, budgets []budget, now time.Time) error {
+func (s *sharedBudgets) take(ctx context.Context, budgets []budget, tokens int, now time.Time) error {
 	if !s.mayAsk(now) {
 		return nil
 	}
 	// A caller that hangs up says nothing about Redis.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeout)
 	defer cancel()
-	outcome := s.charge(ctx, budgets, 1)
+	outcome := s.charge(ctx, budgets, tokens)
 	s.note(outcome.failure, now)
 	if outcome.wait == 0 {
 		return nil
 	}
-	s.charge(ctx, outcome.charged, -1) // a refund that fails costs its holder one token
+	s.charge(ctx, outcome.charged, -tokens) // a refund that fails costs its holder the tokens
 	return outcome.spent.refusal(outcome.wait)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"log/slog"
 	"net/netip"
 	"time"
@@ -20,6 +21,7 @@ const subjectsPerAddress = 5
 // A refused write costs nothing, so one runaway script cannot spend the budget of its office's address.
 type Writes struct {
 	subjects, addresses *buckets
+	rows                *buckets
 	shared              *sharedBudgets
 	now                 func() time.Time
 }
@@ -29,14 +31,23 @@ func NewWrites(client redis.UniversalClient, rate float64, logger *slog.Logger) 
 	return &Writes{
 		subjects:  newBuckets(rate, callerSets),
 		addresses: newBuckets(rate*subjectsPerAddress, callerSets),
+		rows:      newRowBuckets(),
 		shared:    newSharedBudgets(client, logger),
 		now:       time.Now,
 	}
 }
 
+// allowance words a budget's rate for a refusal.
+type allowance func(pace) string
+
+func writesASecond(p pace) string {
+	return fmt.Sprintf("%.6g creates and edits a second", 1/p.interval.Seconds())
+}
+
 // budget is one limit on a write, in this process and in Redis.
 type budget struct {
 	holder    string // as a refusal names it
+	allowance allowance
 	local     *buckets
 	localKey  bucketKey
 	sharedKey string
@@ -44,36 +55,42 @@ type budget struct {
 
 // AllowWrite charges one write, or returns a Limited refusal. An invalid addr is not charged.
 func (w *Writes) AllowWrite(ctx context.Context, subject domain.Subject, addr netip.Addr) error {
-	budgets := []budget{{"account", w.subjects, w.subjects.subjectKey(subject), sharedKey("subject", []byte(subject))}}
+	budgets := []budget{
+		{"account", writesASecond, w.subjects, w.subjects.subjectKey(subject), sharedKey("subject", []byte(subject))},
+	}
 	if addr.IsValid() {
 		from := networkOf(addr)
 		budgets = append(budgets,
-			budget{"address", w.addresses, w.addresses.addressKey(addr), sharedKey("address", from[:])})
+			budget{"address", writesASecond, w.addresses, w.addresses.addressKey(addr), sharedKey("address", from[:])})
 	}
+	return w.charge(ctx, budgets, 1)
+}
+
+// charge takes the tokens from every budget, or from none.
+func (w *Writes) charge(ctx context.Context, budgets []budget, tokens int) error {
 	now := w.now()
 	for i, b := range budgets {
-		if wait := b.local.take(b.localKey, now); wait > 0 {
-			refundLocally(budgets[:i])
+		if wait := b.local.takeMany(b.localKey, tokens, now); wait > 0 {
+			refundLocally(budgets[:i], tokens)
 			return b.refusal(wait)
 		}
 	}
-	if err := w.shared.take(ctx, budgets, now); err != nil {
-		refundLocally(budgets)
+	if err := w.shared.take(ctx, budgets, tokens, now); err != nil {
+		refundLocally(budgets, tokens)
 		return err
 	}
 	return nil
 }
 
-func refundLocally(budgets []budget) {
+func refundLocally(budgets []budget, tokens int) {
 	for _, b := range budgets {
-		b.local.refund(b.localKey)
+		b.local.refund(b.localKey, tokens)
 	}
 }
 
 func (b budget) refusal(wait time.Duration) error {
 	refusal := domain.Refuse(domain.Limited, "rate-limit",
-		"Your %s is over its limit of %.6g creates and edits a second. Wait, then try again.",
-		b.holder, 1/b.local.interval.Seconds())
+		"Your %s is over its limit of %s. Wait, then try again.", b.holder, b.allowance(b.local.pace))
 	refusal.RetryAfter = wait
 	return refusal
 }

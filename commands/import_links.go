@@ -1,0 +1,186 @@
+package commands
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"linkdesk/domain"
+	"linkdesk/eventstore"
+)
+
+const (
+	// importBatch is how many rows share a turn at the log's lock, which every other command waits for.
+	importBatch = 400
+	// importPatience is how many times in a row an import waits for projections that were keeping up.
+	importPatience = 5
+)
+
+// rowLimiter is a Limiter that also rations imports.
+type rowLimiter interface {
+	AllowRows(ctx context.Context, subject domain.Subject, rows int, dryRun bool) error
+}
+
+// RowOutcome is what became of a row. One that was neither created nor refused was here already.
+type RowOutcome struct {
+	// Code is the link's. It is empty for a refused row, and where a dry run would generate one.
+	Code    domain.Code
+	Created bool
+	Refusal *domain.Refusal
+	// MissingHost is set if the row was refused for want of that host's approval.
+	MissingHost domain.Host
+}
+
+// Imported is the answer to an import.
+type Imported struct {
+	Rows []RowOutcome // one for each row, in order
+	// LostPast says that owners, creation times, click totals or takedowns were left out.
+	LostPast bool
+	Outcome
+}
+
+// ImportLinks makes a link of each row that passes the rules and is not here yet. A dry run decides the same and
+// appends nothing. Rows commit in batches, so after an error some may be in: a repeat adds the rest.
+func (s *Service) ImportLinks(ctx context.Context, by Caller, rows []ImportRow, dryRun bool) (Imported, error) {
+	if err := s.allowImport(ctx, by, len(rows), dryRun); err != nil {
+		return Imported{}, err
+	}
+	run := importRun{Service: s, by: by, dryRun: dryRun, planned: map[domain.Fold]domain.Family{}}
+	imported := Imported{
+		Rows:     make([]RowOutcome, 0, len(rows)),
+		LostPast: slices.ContainsFunc(rows, func(row ImportRow) bool { return row.losesPast(by.Actor) }),
+		Outcome:  Outcome{Visible: true},
+	}
+	for batch := range slices.Chunk(rows, importBatch) {
+		outcomes, position, err := run.commit(ctx, batch)
+		if err != nil {
+			return Imported{}, err
+		}
+		imported.Rows = append(imported.Rows, outcomes...)
+		if !dryRun {
+			imported.Outcome = s.awaitBatch(ctx, position, outcomes, imported.Outcome)
+		}
+	}
+	return imported, nil
+}
+
+func (s *Service) allowImport(ctx context.Context, by Caller, rows int, dryRun bool) error {
+	if err := by.Require(domain.CreateLinks()); err != nil || by.May(domain.MoveIn()) || rows == 0 {
+		return err
+	}
+	limiter, ok := s.limiter.(rowLimiter)
+	if !ok {
+		return fmt.Errorf("%w: this process cannot ration imports", domain.ErrInternal)
+	}
+	return limiter.AllowRows(ctx, by.Subject, rows, dryRun)
+}
+
+// awaitBatch keeps an import from running ahead of the projections, where a disable would queue behind it.
+// Projections that have stopped only slow it down.
+func (s *Service) awaitBatch(ctx context.Context, position int64, outcomes []RowOutcome, last Outcome) Outcome {
+	var codes []domain.Code
+	for _, outcome := range outcomes {
+		if outcome.Code != "" {
+			codes = append(codes, outcome.Code)
+		}
+	}
+	for try := 1; ; try++ {
+		if now := s.await(ctx, position, codes...); now.Visible || !last.Visible || try == importPatience {
+			return now
+		}
+	}
+}
+
+// importRun is one import on its way through its batches.
+type importRun struct {
+	*Service
+	by      Caller
+	dryRun  bool
+	planned map[domain.Fold]domain.Family // the links that a dry run would have made so far
+}
+
+// parsedRow is a row that is ready to be decided.
+type parsedRow struct {
+	index   int // in its batch
+	arrival domain.Arrival
+	once    eventstore.Idempotency
+}
+
+// commit parses rows, and then decides the readable ones in one turn at the lock.
+func (r importRun) commit(ctx context.Context, rows []ImportRow) ([]RowOutcome, int64, error) {
+	outcomes := make([]RowOutcome, len(rows))
+	command := eventstore.Command{Actor: r.by.Subject, RequestID: r.by.RequestID}
+	var parsed []parsedRow
+	for i, row := range rows {
+		arrival, err := r.arrival(r.by.Actor, row)
+		if err != nil {
+			if outcomes[i], err = refusedRow(err); err != nil {
+				return nil, 0, err
+			}
+			continue
+		}
+		once := row.idempotency()
+		parsed = append(parsed, parsedRow{i, arrival, once})
+		command.Streams = append(command.Streams, arrival.Code.Stream(), arrival.Destination.Host().Stream())
+		if once.Key != "" {
+			command.Keys = append(command.Keys, once.Key)
+		}
+	}
+	command.Decide = func(tx *eventstore.Tx) (err error) {
+		approvals := map[domain.Host]domain.Approval{}
+		for _, row := range parsed {
+			host := row.arrival.Destination.Host()
+			if _, replayed := approvals[host]; !replayed {
+				if approvals[host], err = tx.Approval(host); err != nil {
+					return err
+				}
+			}
+			if outcomes[row.index], err = r.decide(tx, row, approvals[host]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	position, err := r.log.Run(ctx, command)
+	return outcomes, position, err
+}
+
+// refusedRow turns a refusal into a row's outcome. Any other error ends the import.
+func refusedRow(err error) (RowOutcome, error) {
+	if refusal, ok := domain.AsRefusal(err); ok {
+		return RowOutcome{Refusal: refusal}, nil
+	}
+	return RowOutcome{}, err
+}
+
+func (r importRun) decide(tx *eventstore.Tx, row parsedRow, host domain.Approval) (RowOutcome, error) {
+	if row.once.Key != "" {
+		if link, found, err := recallLink(tx, row.once); err != nil || found {
+			return RowOutcome{Code: link.Code}, err
+		}
+	}
+	arrival := row.arrival
+	family, err := r.settleCode(tx, &arrival.Draft)
+	if err != nil {
+		return refusedRow(err)
+	}
+	family = append(family, r.planned[arrival.Code.Fold()]...)
+	events, err := family.Import(r.by.Actor, arrival, host, r.policy, tx.Now())
+	switch {
+	case err != nil:
+		outcome, err := refusedRow(err)
+		if err == nil && outcome.Refusal.Reason == "host" {
+			outcome.MissingHost = arrival.Destination.Host()
+		}
+		return outcome, err
+	case len(events) == 0:
+		return RowOutcome{Code: family.Find(arrival.Code).Code}, nil
+	case !r.dryRun:
+		return RowOutcome{Code: arrival.Code, Created: true}, tx.AppendOnce(row.once, events...)
+	case arrival.CodeKind == domain.Generated:
+		return RowOutcome{Created: true}, nil
+	}
+	fold := arrival.Code.Fold()
+	r.planned[fold] = r.planned[fold].Evolve(domain.Fact{Event: events[0], Actor: r.by.Subject, At: tx.OccurredAt()})
+	return RowOutcome{Code: arrival.Code, Created: true}, nil
+}

@@ -1,0 +1,76 @@
+package wire
+
+import (
+	"time"
+
+	"linkdesk/domain"
+)
+
+// RowStatus is what became of a row of an import.
+type RowStatus string
+
+// The statuses of a row.
+const (
+	RowCreated   RowStatus = "created"
+	RowUnchanged RowStatus = "unchanged"
+	RowRejected  RowStatus = "rejected"
+)
+
+// ImportReport is the answer to an import.
+type ImportReport struct {
+	Created      int           `json:"created"`
+	Unchanged    int           `json:"unchanged"`
+	Rejected     int           `json:"rejected"`
+	Rows         []ReportedRow `json:"rows"`
+	MissingHosts []MissingHost `json:"missingHosts"`
+	Warnings     []string      `json:"warnings"`
+}
+
+// ReportedRow is what became of one link of a file.
+type ReportedRow struct {
+	Line   int       `json:"line"`
+	Code   *string   `json:"code"`
+	Status RowStatus `json:"status"`
+	Reason *string   `json:"reason"`
+	Detail *string   `json:"detail"`
+}
+
+// MissingHost is a host whose approval some rows wait for.
+type MissingHost struct {
+	Host domain.Host `json:"host"`
+	Rows int         `json:"rows"`
+}
+
+// ImportPartType is the Content-Type of an ImportPart.
+const ImportPartType = "application/vnd.linkdesk.rows+json"
+
+// ImportPart is some rows of a file that the client has read itself.
+type ImportPart struct {
+	Rows []ImportRow `json:"rows"`
+}
+
+// ImportRow is one link of a file, as it was written.
+type ImportRow struct {
+	Line         int        `json:"line"`
+	Occurrence   int        `json:"occurrence,omitempty"`
+	Code         string     `json:"code,omitempty"`
+	IsAlias      bool       `json:"isAlias,omitempty"`
+	Destination  string     `json:"destination,omitempty"`
+	Title        string     `json:"title,omitempty"`
+	Owner        string     `json:"owner,omitempty"`
+	Tags         []string   `json:"tags,omitempty"`
+	CreatedAt    *time.Time `json:"createdAt,omitempty"`
+	StartsAt     *time.Time `json:"startsAt,omitempty"`
+	ExpiresAt    *time.Time `json:"expiresAt,omitempty"`
+	RedirectType int        `json:"redirectType,omitempty"`
+	Clicks       *int64     `json:"clicks,omitempty"`
+	Disabled     bool       `json:"disabled,omitempty"`
+	Takedown     bool       `json:"takedown,omitempty"`
+	Fault        *RowFault  `json:"fault,omitempty"`
+}
+
+// RowFault is why a row could not be read.
+type RowFault struct {
+	Reason string `json:"reason"`
+	Detail string `json:"detail"`
+}
