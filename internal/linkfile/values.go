@@ -1,0 +1,209 @@
+package linkfile
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"linkdesk/domain"
+)
+
+var (
+	scientific = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`)
+	// A count is whole, so a mark before three digits groups thousands in any locale.
+	wholeNumber = regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(?:[,.'’\p{Zs}]\d{2,3})*[,.'’\p{Zs}]\d{3})(?:[.,]00?)?$`)
+	lineBreaks  = regexp.MustCompile(`[\r\n\t\v\f\x{85}]+`)
+)
+
+// rows makes an entry's link, and one more for each custom link. The click total goes to the first alone, so that it
+// counts once.
+func (r *reading) rows(e entry) []Row {
+	row := Row{
+		Line: e.line, Destination: e.text[destination], Owner: e.text[owner], Fault: e.fault,
+		IsAlias: strings.EqualFold(e.text[codeKind], string(domain.Alias)),
+		Title:   lineBreaks.ReplaceAllString(e.text[title], " "), Tags: splitTags(e.text[tags]),
+	}
+	switch {
+	case !isNo(e.text[password]):
+		row.reject("password", "The link has a password, and here it would be open to everyone.")
+	case !isNo(e.text[banned]):
+		row.reject("banned", "The link is banned, and here it would work again.")
+	case e.templates && strings.Contains(row.Destination, "{{"):
+		row.reject("template", "The destination is a template, and a link here has one fixed destination.")
+	}
+	row.CreatedAt = r.time(&row, e, created, "creation time")
+	row.StartsAt = r.time(&row, e, starts, "start")
+	row.ExpiresAt = r.time(&row, e, expires, "expiry")
+	row.Clicks = row.number("clicks", e.text[clicks])
+	if number := row.number("redirectType", e.text[redirectType]); number != nil {
+		row.RedirectType = int(*number)
+	}
+	row.Takedown = row.flag("takedown", e.text[takedown])
+	row.Disabled = row.flag("disabled", e.text[disabled]) || row.Takedown
+	r.applyStatus(&row, e.text[status])
+
+	codes := r.codes(&row, e)
+	rows := make([]Row, max(1, len(codes)))
+	rows[0] = row
+	for i, code := range codes {
+		rows[i] = row
+		rows[i].Code, row.Clicks = code, nil
+	}
+	return rows
+}
+
+// reject keeps the row's first fault.
+func (row *Row) reject(reason, format string, args ...any) {
+	row.Fault = cmp.Or(row.Fault, domain.Refuse(domain.Rejected, reason, format, args...))
+}
+
+func splitTags(text string) (tags []string) {
+	for tag := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(",|\r\n", c) }) {
+		if tag = trim(tag); tag != "" {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+// isNone knows how people and databases write that there is no value.
+func isNone(text string) bool {
+	switch strings.ToLower(text) {
+	case "", "-", "–", "—", "null", `\n`, "none", "n/a", "na", "never", "0000-00-00", "0000-00-00 00:00:00":
+		return true
+	}
+	return false
+}
+
+func isNo(text string) bool {
+	return isNone(text) || slices.Contains([]string{"false", "no", "n", "f", "0"}, strings.ToLower(text))
+}
+
+func (row *Row) flag(name, text string) bool {
+	yes := slices.Contains([]string{"true", "yes", "y", "t", "1"}, strings.ToLower(text))
+	if !yes && !isNo(text) {
+		row.reject(name, "Write true or false for %s, not %s.", name, quote(text))
+	}
+	return yes
+}
+
+func (row *Row) number(name, text string) *int64 {
+	if isNone(text) {
+		return nil
+	}
+	if match := wholeNumber.FindStringSubmatch(text); match != nil {
+		if number, err := strconv.ParseInt(key(match[1]), 10, 64); err == nil {
+			return &number
+		}
+	}
+	row.reject(name, "Write a whole number in digits for %s, not %s.", name, quote(text))
+	return nil
+}
+
+func (r *reading) time(row *Row, e entry, f field, name string) *time.Time {
+	text := e.text[f]
+	if isNone(text) {
+		return nil
+	}
+	t, err := r.dates.read(text, r.orders[f])
+	if err != nil {
+		row.reject("time", "The %s %s %v. Write it as 2030-01-31 or 2030-01-31T09:00:00Z.", name, quote(text), err)
+		return nil
+	}
+	if f == created && t.IsZero() { // golink's way to say that it does not know
+		return nil
+	}
+	if f == expires && !strings.Contains(text, ":") && t.In(r.dates.zone).Format(time.TimeOnly) == "00:00:00" {
+		r.warn("An expiry with no time of day, as on line %d, falls at the start of that day in %s.", e.line, r.dates.zone)
+	}
+	return &t
+}
+
+// applyStatus never lets a link that had stopped start working again.
+func (r *reading) applyStatus(row *Row, text string) {
+	switch key(text) {
+	case "", "active", "enabled", "live":
+	case "archived", "hidden":
+		r.warn("Archived or hidden links, as on line %d, still redirect at their source and import as active.", row.Line)
+	case "disabled", "inactive", "deactivated", "deleted", "blocked", "paused":
+		row.Disabled = true
+	case "expired":
+		if row.ExpiresAt == nil {
+			row.Disabled = true
+			r.warn("Expired links with no expiry time, as on line %d, import as disabled.", row.Line)
+		}
+	case "scheduled", "pending":
+		if row.StartsAt == nil {
+			row.reject("status", "The status is %s, but the row has no startsAt. Add one.", quote(text))
+		}
+	default:
+		row.reject("status", "The status %s is unknown. Write active or disabled, or rename the column.", quote(text))
+	}
+}
+
+// codes lists the entry's codes without repeats. A code column outranks the short URL.
+func (r *reading) codes(row *Row, e entry) (codes []string) {
+	add := func(code string) {
+		if scientific.MatchString(code) {
+			row.reject("alias", "A spreadsheet turned the code into the number %s. Format the column as text.", quote(code))
+		}
+		if code != "" && !slices.Contains(codes, code) {
+			codes = append(codes, code)
+		}
+	}
+	addURL := func(text string) {
+		host, code := splitShortURL(text)
+		if r.noteDomain(host); code == "" {
+			row.reject("alias", "The short link %s has no code after its domain.", quote(text))
+		}
+		add(code)
+	}
+	switch own := e.text[code]; {
+	case strings.Contains(own, "://"):
+		addURL(own)
+	case own != "":
+		host, _ := splitShortURL(e.text[shortURL])
+		r.noteDomain(cmp.Or(host, e.text[shortDomain]))
+		add(cmp.Or(strings.Trim(own, "/"), own))
+	case !isNone(e.text[shortURL]):
+		addURL(e.text[shortURL])
+	}
+	between := func(c rune) bool { return c == ',' || c == '|' || c == ';' || unicode.IsSpace(c) }
+	for custom := range strings.FieldsFuncSeq(e.text[customURL], between) {
+		if len(codes) == maxCodesInRow {
+			row.reject("alias", "A row has at most %d short links.", maxCodesInRow)
+			return codes[:1]
+		}
+		if !isNone(custom) {
+			addURL(custom)
+		}
+	}
+	return codes
+}
+
+const maxCodesInRow = 20
+
+// splitShortURL takes a short link with or without a scheme, or a bare code.
+func splitShortURL(text string) (host, code string) {
+	if _, rest, found := strings.Cut(text, "://"); found {
+		text = rest
+	} else if !strings.ContainsAny(text, "/.") {
+		return "", text
+	}
+	if end := strings.IndexAny(text, "?#"); end >= 0 {
+		text = text[:end]
+	}
+	host, code, _ = strings.Cut(text, "/")
+	return host, strings.Trim(code, "/")
+}
+
+func (r *reading) noteDomain(host string) {
+	if r.shortDomain = cmp.Or(r.shortDomain, host); host != "" && !strings.EqualFold(host, r.shortDomain) {
+		r.warn("The file has several short domains, such as %s and %s. Here they share one set of codes.",
+			quote(r.shortDomain), quote(host))
+	}
+}
