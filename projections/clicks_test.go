@@ -70,8 +70,8 @@ func (r clickRig) settle() {
 	require.Eventually(r.t, func() bool { return r.number(query) == 1 }, time.Minute, 20*time.Millisecond)
 }
 
-func (r clickRig) totals(code domain.Code, from, to domain.Quarter) projections.ClickTotals {
-	totals, err := projections.NewClickStats(r.pool, 90).OfLink(r.t.Context(), code, from, to)
+func (r clickRig) totals(from, to domain.Quarter) projections.ClickTotals {
+	totals, err := projections.NewClickStats(r.pool, 90).OfLink(r.t.Context(), "spring", from, to)
 	require.NoError(r.t, err)
 	return totals
 }
@@ -86,8 +86,8 @@ func TestRacingProjectorsCountEachClickOnce(t *testing.T) {
 		}
 		r.settle()
 	}
-	assert.EqualValues(t, 100, r.totals("spring", clickedIn, clickedIn+1).Clicks)
-	assert.EqualValues(t, 50, r.totals("spring", clickedIn, clickedIn+1).Dropped)
+	assert.EqualValues(t, 100, r.totals(clickedIn, clickedIn+1).Clicks)
+	assert.EqualValues(t, 50, r.totals(clickedIn, clickedIn+1).Dropped)
 }
 
 func TestABadClickBatchIsSetAsideAndCountedAsLost(t *testing.T) {
@@ -99,7 +99,7 @@ func TestABadClickBatchIsSetAsideAndCountedAsLost(t *testing.T) {
 	r.append([]domain.ClickCount{clicksOn("spring", kind, 30), clicksOn("a\x00b", kind, 40)})
 	r.append([]domain.ClickCount{clicksOn("spring", kind, 1)})
 	r.settle()
-	assert.EqualValues(t, 1, r.totals("spring", clickedIn, clickedIn+1).Clicks)
+	assert.EqualValues(t, 1, r.totals(clickedIn, clickedIn+1).Clicks)
 	assert.EqualValues(t, 3, r.number(`SELECT count(*) FROM click_batches_set_aside`))
-	assert.EqualValues(t, 100, r.totals("spring", 0, domain.QuarterOf(time.Now())+1).Dropped)
+	assert.EqualValues(t, 100, r.totals(0, domain.QuarterOf(time.Now())+1).Dropped)
 }

@@ -79,7 +79,8 @@ func (m *Maintenance) requireInLog(ctx context.Context, name Name, at eventstore
 	holds, err := m.log.Holds(ctx, at)
 	if err == nil && !holds {
 		err = fmt.Errorf("position %d: the %s projection has applied an event that the log does not hold: "+
-			"the log was cut short, rewritten or restored to an earlier state, or the stores do not belong together", at.Position, name)
+			"the log was cut short, rewritten or restored to an earlier state, or the stores do not belong together",
+			at.Position, name)
 	}
 	return err
 }

@@ -26,8 +26,7 @@ func (m *Maintenance) compareResolve(ctx context.Context) (int64, error) {
 		prefixes[number] = entryKey(number, "")
 	}
 	keys := m.table.client.Scan(ctx, 0, "", keysPerCheck).Iterator()
-	for keys.Next(ctx) {
-		key := keys.Val()
+	for key := range keys.Vals(ctx) {
 		number := slices.IndexFunc(prefixes[:], func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 		if number < 0 || key == metaKey(number) {
 			continue
