@@ -44,6 +44,11 @@ func (r *reading) delimitedSource(open func() io.Reader) (source, error) {
 		return r.below(rows, best, func(l layout, rec record) error {
 			e := l.entry(rec.line, rec.cells)
 			e.fault = r.checkWidth(rec, len(l.names), full, short)
+			for _, cell := range rec.cells {
+				if _, later, _ := strings.Cut(cell, "\n"); strings.Contains(later, "://") {
+					r.warn("A quoted cell on line %d runs on over a line with a URL. If that is a link, mend the quotes.", rec.line)
+				}
+			}
 			return each(e)
 		})
 	}, err

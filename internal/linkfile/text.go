@@ -32,6 +32,9 @@ func (r *reading) textSource(file io.ReaderAt, size int64, head []byte) (source,
 	case `{"`, `{}`, `[{`, `[]`:
 		return r.jsonSource(open), nil
 	}
+	if first, rest, _ := bytes.Cut(start, []byte("\n")); bytes.HasPrefix(bytes.TrimSpace(rest), []byte("{")) {
+		return nil, unreadable("Line 1, %s, is not JSON like the rest of the file. Remove it.", quote(string(first)))
+	}
 	return r.delimitedSource(open)
 }
 

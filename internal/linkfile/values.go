@@ -12,6 +12,9 @@ import (
 	"linkdesk/domain"
 )
 
+// maxCodesInRow bounds how many links one row can make.
+const maxCodesInRow = 20
+
 var (
 	scientific = regexp.MustCompile(`^\d([.,]\d+)?[Ee]\+\d+$`)
 	// A count is whole, so a mark before three digits groups thousands in any locale.
@@ -100,6 +103,14 @@ func (row *Row) number(name, text string) *int64 {
 			return &number
 		}
 	}
+	// A spreadsheet's 2.5000E+04 still has every digit; its 1.2E+05 has lost some.
+	if mantissa, _, _ := strings.Cut(strings.ToUpper(text), "E"); scientific.MatchString(text) {
+		digits := key(mantissa)
+		value, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+		if number, err := strconv.ParseInt(digits, 10, 64); err == nil && float64(number) == value {
+			return &number
+		}
+	}
 	row.reject(name, "Write a whole number in digits for %s, not %s.", name, quote(text))
 	return nil
 }
@@ -123,7 +134,7 @@ func (r *reading) time(row *Row, e entry, f field, name string) *time.Time {
 	return &t
 }
 
-// applyStatus never lets a link that had stopped start working again.
+// applyStatus rejects a status that it does not know, which might mean that the link had stopped.
 func (r *reading) applyStatus(row *Row, text string) {
 	switch key(text) {
 	case "", "active", "enabled", "live":
@@ -184,8 +195,6 @@ func (r *reading) codes(row *Row, e entry) (codes []string) {
 	}
 	return codes
 }
-
-const maxCodesInRow = 20
 
 // splitShortURL takes a short link with or without a scheme, or a bare code.
 func splitShortURL(text string) (host, code string) {

@@ -1,0 +1,189 @@
+package linkfile_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"linkdesk/domain"
+	"linkdesk/internal/linkfile"
+	"linkdesk/internal/web"
+)
+
+const u = "https://a.example/x"
+
+func read(content string, o linkfile.Options) (rows []linkfile.Row, warnings string, err error) {
+	list, err := linkfile.Read(strings.NewReader(content), int64(len(content)), o, func(row linkfile.Row) error {
+		rows = append(rows, row)
+		return nil
+	})
+	return rows, strings.Join(list, "\n"), err
+}
+
+// summary writes each row as its line and whatever it has beyond the usual destination, or as its fault's reason.
+func summary(t *testing.T, content string) string {
+	t.Helper()
+	rows, _, err := read(content, linkfile.Options{})
+	require.NoError(t, err)
+	var lines []string
+	for _, row := range rows {
+		if row.Fault != nil {
+			lines = append(lines, fmt.Sprint(row.Line, " !", row.Fault.Reason))
+			continue
+		}
+		parts := append([]string{fmt.Sprint(row.Line), row.Code, strings.TrimPrefix(row.Destination, u), row.Title},
+			strings.Join(row.Tags, "+"))
+		for _, at := range []*time.Time{row.CreatedAt, row.ExpiresAt} {
+			if at != nil {
+				parts = append(parts, at.Format("2006-01-02T15:04"))
+			}
+		}
+		if row.Clicks != nil {
+			parts = append(parts, fmt.Sprint("#", *row.Clicks))
+		}
+		if row.Disabled {
+			parts = append(parts, "disabled")
+		}
+		lines = append(lines, strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func requireRefused(t *testing.T, content string, o linkfile.Options, kind domain.Kind, cause string) {
+	t.Helper()
+	rows, _, err := read(content, o)
+	refusal, ok := domain.AsRefusal(err)
+	require.True(t, ok, "%q gave %v", cause, err)
+	assert.Equal(t, kind, refusal.Kind)
+	assert.Contains(t, refusal.Detail, cause)
+	assert.Empty(t, rows)
+}
+
+func TestFilesAreReadAsTheirAuthorsMeantThem(t *testing.T) {
+	t.Parallel()
+	wide, err := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String("url\ttitle\n" + u + "\tCafé\n")
+	require.NoError(t, err)
+	for name, c := range map[string]struct{ file, want string }{
+		"Shlink": {"createdAt,domain,shortCode,shortUrl,longUrl,title,tags,visits\n" +
+			"2024-03-01T10:15:00+01:00,s.example,a_1,https://s.example/a_1,@,T,x|y,9\n", "2 a_1 T x+y 2024-03-01T09:15 #9"},
+		"YOURLS": {"keyword,url,timestamp,ip\n7,@,2015-02-12 00:35:39,192.0.2.1\n", "2 7 2015-02-12T00:35"},
+		"plugin": {"source,target,hits\r\n/1a/,@,12\r\n", "2 1a #12"},
+		"Dub":    {"Short link,Destination URL,Tags\nhttps://d.example/Ab,@,\"x, y\"\n", "2 Ab x+y"},
+		"Bitly": {"Link,Custom Link,Date created,Long URL,Engagements\n" +
+			"b.example/3x,b.example/go,2020-10-26T17:20:40+0000,@,5",
+			"2 3x 2020-10-26T17:20 #5; 2 go 2020-10-26T17:20"},
+		"Kutt": {`{"total":3,"data":[` + "\n" + `{"address":"k","target":"@","description":"T","expire_in":null},` + "\n" +
+			`{"target":"@","password":true},{"target":"@","banned":true}]}`, "2 k T; 3 !password; 3 !banned"},
+		"golink": {`{"Short":"a","Long":"@"}` + "\n\n" + `{"Short":"b","Long":"@{{.Path}}"}`, "1 a; 3 !template"},
+
+		"title and sep line": {"\ufeffsep=;\rLinks, spring;\r\r URL ;Alias\r@;a\r;\r", "5 a"},
+		"UTF-16, no BOM":     {wide, "2 Café"},
+		"mixed encodings":    {"url,title\n@,Café\n@,Caf\xe9\n", "2 Café; 3 Café"},
+		"quotes":             {"url,title\n@,\"a\r\n\"\"b\"\"\"\n@,5\" disk\n@, \"c,d\"\n", `2 a "b"; 4 5" disk; 5 c,d`},
+		"joined files":       {"url,alias\n@,a\n\ufeffalias,url\nb,@\n", "2 a; 4 b"},
+		"slipped cells":      {"url,alias,title\n@,a,T\n@,b,c,T\n@,b,c,\n", "2 a T; 3 !row; 4 !row"},
+		"trailing commas":    {"url,alias\n@,a,\n@,b,\n", "2 a; 3 b"},
+		"cut off":            {"url,alias\n@,a\nhttps://a.ex", "2 a; 3 !row"},
+		"campaign source":    {"url,source\n@,mail\n", "2"},
+		"mangled code":       {"url,alias\n@,1.2E+05\n@,12e5\n", "2 !alias; 3 12e5"},
+		"counts": {"url;clicks\n@;1,234\n@;1.234\n@;12.0\n@;1.5\n@;-1\n",
+			"2 #1234; 3 #1234; 4 #12; 5 !clicks; 6 !clicks"},
+		"exponents":     {"url,clicks\n@,2.5000E+04\n@,1.2E+05\n", "2 #25000; 3 !clicks"},
+		"statuses":      {"url,status\n@,Disabled\n@,expired\n@,draft\n", "2 disabled; 3 disabled; 4 !status"},
+		"settled below": {"url,expires\n@,03/04/2027\n@,25/04/2027\n", "2 2027-04-03T00:00; 3 2027-04-25T00:00"},
+		"month first":   {"url,expires\n@,3/4/27 1:05 PM\n@,4/25/27\n", "2 2027-03-04T13:05; 3 2027-04-25T00:00"},
+		"unsettled": {"url,expires\n@,03/04/2027\n@,04/04/2027\n@,31/02/x\n",
+			"2 !time; 3 2027-04-04T00:00; 4 !time"},
+		"both orders": {"url,expires\n@,3/4/27\n@,13/4/27\n@,4/13/27\n",
+			"2 !time; 3 2027-04-13T00:00; 4 2027-04-13T00:00"},
+		"serial and words": {"url,expires\n@,46388.5\n@,3-Apr-27\n@,never\n",
+			"2 2027-01-01T12:00; 3 2027-04-03T00:00; 4"},
+	} {
+		assert.Equal(t, c.want, summary(t, strings.ReplaceAll(c.file, "@", u)), name)
+	}
+}
+
+func TestAFileIsRefusedByItsCauseBeforeAnyRow(t *testing.T) {
+	t.Parallel()
+	for cause, file := range map[string]string{
+		`"name", "colour"`:           "My links\nname;colour\na;b\n",
+		`"url" and "Destination"`:    "url,Destination\n@,@\n",
+		"empty":                      "",
+		"opens on line 3":            "url,title\n@,a\n@,\"b\n@,\"c\"\n",
+		"cut off at line 2":          `{"Long":"@"}` + "\n" + `{"Long":"ht`,
+		`its columns are "nickname"`: `[{"nickname":"a"}]`,
+		"Line 3 is longer":           "url\n@\n" + strings.Repeat("a", 2<<20),
+		"is not JSON":                "// saved today\n" + `{"Long":"@"}`,
+		".xls":                       "\xd0\xcf\x11\xe0",
+		"gzip":                       "\x1f\x8b\x08",
+		"damaged":                    "PK\x03\x04",
+	} {
+		requireRefused(t, strings.ReplaceAll(file, "@", u), linkfile.Options{}, domain.Rejected, cause)
+	}
+}
+
+func TestWhatIsLostOrAssumedIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	for warning, file := range map[string]string{
+		"no expiry column":      "shortCode,longUrl,visits\na,@,1\n",
+		"several short domains": "Short URL,Long URL\na.example/a,@\nb.example/b,@\n",
+		`not imported: "Ends"`:  "url,Ends\n@,2030-01-01\n",
+		"start of that day":     "url,expiresAt\n@,2030-01-01\n",
+		"mend the quotes":       "url,title\n@,\"a\n@,5\"\n",
+		"1 of the 30":           `{"total":30,"data":[{"target":"@"}]}`,
+	} {
+		_, warnings, err := read(strings.ReplaceAll(file, "@", u), linkfile.Options{})
+		require.NoError(t, err)
+		assert.Contains(t, warnings, warning)
+	}
+}
+
+func TestTheZoneAppliesOnlyToTimesWithoutOne(t *testing.T) {
+	t.Parallel()
+	rows, _, err := read("url,created,expires\n"+u+",2030-01-01 00:00,2030-01-01 00:00 UTC\n",
+		linkfile.Options{Zone: time.FixedZone("", -5*3600)})
+	require.NoError(t, err)
+	assert.Equal(t, []int{5, 0}, []int{rows[0].CreatedAt.Hour(), rows[0].ExpiresAt.Hour()})
+}
+
+func TestTheCallersErrorEndsTheReading(t *testing.T) {
+	t.Parallel()
+	stop := errors.New("stop")
+	for _, content := range []string{"url\na\nb\n", `[{"url":"a"},{"url":"b"}]`} {
+		calls := 0
+		_, err := linkfile.Read(strings.NewReader(content), int64(len(content)), linkfile.Options{},
+			func(linkfile.Row) error { calls++; return stop })
+		require.ErrorIs(t, err, stop)
+		assert.Equal(t, 1, calls)
+	}
+}
+
+func TestOurExportReadsBackUnchanged(t *testing.T) {
+	t.Parallel()
+	at, clicks := time.Date(2030, 1, 2, 3, 4, 5, 6000, time.UTC), int64(7)
+	for _, title := range []string{`=1+1, "a"`, "'=b", "'tis", "null", "url"} {
+		link := domain.Link{
+			Code: "-sale", CodeKind: domain.Alias, Owner: "@team", RedirectType: 301, CreatedAt: at, DisabledAt: &at,
+			Takedown: true, ImportedClicks: &clicks,
+			Terms: domain.Terms{Destination: u, Title: title, Tags: []string{"+a", "b c"}, StartsAt: &at, ExpiresAt: &at},
+		}
+		reply := httptest.NewRecorder()
+		out := web.NewCSV(reply, "links.csv")
+		require.NoError(t, errors.Join(out.Row(linkfile.Header()...),
+			out.Row(linkfile.Cells(link, "https://s.example/s/-sale", at)...), out.Flush()))
+		rows, warnings, err := read(reply.Body.String(), linkfile.Options{})
+		require.NoError(t, err)
+		assert.Empty(t, warnings)
+		assert.Equal(t, []linkfile.Row{{
+			Line: 2, Code: "-sale", IsAlias: true, Destination: u, Title: title, Owner: "@team", Tags: link.Tags,
+			CreatedAt: &at, StartsAt: &at, ExpiresAt: &at, RedirectType: 301, Clicks: &clicks, Disabled: true, Takedown: true,
+		}}, rows)
+	}
+}
