@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"linkdesk/domain"
+	"linkdesk/eventstore"
 )
 
 // HostReview is a request to approve or renew a host. A nil field keeps what the host has.
@@ -21,8 +22,8 @@ func (s *Service) ApproveHost(ctx context.Context, by Caller, request HostReview
 	if err != nil {
 		return domain.Approval{}, Outcome{}, err
 	}
-	return s.changeHost(ctx, by, review.Host, func(approval domain.Approval) ([]domain.Event, error) {
-		return approval.Approve(by.Actor, review)
+	return s.changeHost(ctx, by, review.Host, func(_ *eventstore.Tx, a domain.Approval) ([]domain.Event, error) {
+		return a.Approve(by.Actor, review)
 	})
 }
 

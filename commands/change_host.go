@@ -9,7 +9,8 @@ import (
 
 // changeHost runs a decision about a host, and returns its approval after it.
 func (s *Service) changeHost(
-	ctx context.Context, by Caller, host domain.Host, decide func(domain.Approval) ([]domain.Event, error),
+	ctx context.Context, by Caller, host domain.Host,
+	decide func(*eventstore.Tx, domain.Approval) ([]domain.Event, error),
 ) (domain.Approval, Outcome, error) {
 	var approval domain.Approval
 	position, err := s.run(ctx, by, host.Stream(), func(tx *eventstore.Tx) error {
@@ -17,7 +18,7 @@ func (s *Service) changeHost(
 		if err != nil {
 			return err
 		}
-		events, err := decide(before)
+		events, err := decide(tx, before)
 		if err == nil {
 			approval, err = record(tx, by, before, events)
 		}

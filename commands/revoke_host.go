@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"linkdesk/domain"
+	"linkdesk/eventstore"
 )
 
 // RevokeHost stops new links to a host. Its existing links keep working until someone disables them.
@@ -12,8 +13,8 @@ func (s *Service) RevokeHost(ctx context.Context, by Caller, hostText string) (O
 	if err != nil {
 		return Outcome{}, err
 	}
-	_, outcome, err := s.changeHost(ctx, by, host, func(approval domain.Approval) ([]domain.Event, error) {
-		return approval.Revoke(by.Actor)
+	_, outcome, err := s.changeHost(ctx, by, host, func(_ *eventstore.Tx, a domain.Approval) ([]domain.Event, error) {
+		return a.Revoke(by.Actor)
 	})
 	return outcome, err
 }

@@ -30,6 +30,7 @@ type Service struct {
 	policy      domain.Policy
 	limiter     Limiter
 	projections Projections
+	finder      LinkFinder
 	newCode     func() domain.Code
 }
 

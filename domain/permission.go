@@ -27,7 +27,7 @@ func ReadAnyHistory() Permission {
 // ReadEvents lets a caller list the whole log.
 func ReadEvents() Permission { return Permission{"read the event feed", Auditor} }
 
-// ReadAllowlist lets a caller list hosts.
+// ReadAllowlist lets a caller list hosts, and the requests for them.
 func ReadAllowlist() Permission { return Permission{"read the allowlist", Reviewer | Trust | Auditor} }
 
 // ManageAllowlist lets a caller approve and revoke hosts.
@@ -36,14 +36,9 @@ func ManageAllowlist() Permission { return Permission{"manage the allowlist", Re
 // RequestHosts lets a caller ask for a host to be approved.
 func RequestHosts() Permission { return Permission{"request a host", Marketer} }
 
-// ReadHostRequests lets a caller list the open requests for hosts.
-func ReadHostRequests() Permission {
-	return Permission{"read the requests for hosts", Reviewer | Trust | Auditor}
-}
-
 // TakeDownHosts lets a caller disable all the links of a host.
 func TakeDownHosts() Permission {
-	return Permission{"disable all the links of a host", Reviewer | Trust}
+	return Permission{"disable all the links of a host", Reviewer}
 }
 
 // RunScans lets a caller hold all links against an abuse feed.

@@ -56,3 +56,14 @@ CREATE TABLE hosts (
     -- Enabled links with no start or expiry. The rest depend on the clock, and are counted from links_timed.
     timeless_links bigint NOT NULL DEFAULT 0
 );
+
+-- The open requests for hosts, one for each person who waits.
+CREATE TABLE host_requests (
+    host         text COLLATE "C" NOT NULL,
+    requester    text COLLATE "C" NOT NULL,
+    reason       text NOT NULL,
+    requested_at timestamptz NOT NULL,
+    position     bigint NOT NULL,
+    PRIMARY KEY (host, requester)
+);
+CREATE INDEX host_requests_oldest ON host_requests (position);

@@ -11,7 +11,11 @@ import (
 )
 
 func queueHosts(writes *pgx.Batch, u update) {
-	for _, a := range u.hosts {
+	for host, a := range u.hosts {
+		queueHostRequests(writes, host, a.Requests)
+		if a.Status == "" {
+			continue // it has only been requested
+		}
 		writes.Queue(`
 			INSERT INTO hosts (host, status, approver, approved_at, review_due, note, allowed_params, denied_paths)
 			VALUES ($1, $2, $3, $4, $5::text::date, $6, $7, $8)
@@ -46,6 +50,9 @@ const activeLinks = `timeless_links + (
 	WHERE links.host = hosts.host AND disabled_at IS NULL AND (starts_at IS NOT NULL OR expires_at IS NOT NULL)
 		AND (expires_at IS NULL OR expires_at > @now) AND (starts_at IS NULL OR starts_at <= @now))`
 
+// isOverdue says, for a row of hosts, whether its review was due before @today.
+const isOverdue = `(status = 'approved' AND review_due < @today::text::date)`
+
 // Hosts lists hosts by name, starting after one if it is given.
 func (c *Catalog) Hosts(
 	ctx context.Context, filter HostFilter, after *domain.Host, limit int, now time.Time,
@@ -55,7 +62,7 @@ func (c *Catalog) Hosts(
 			`+activeLinks+`
 		FROM hosts
 		WHERE status = @status AND host > coalesce(@after, '')
-			AND (@overdue::boolean IS NULL OR @overdue = (status = 'approved' AND review_due < @today::text::date))
+			AND (@overdue::boolean IS NULL OR @overdue = `+isOverdue+`)
 		ORDER BY host LIMIT @limit`,
 		pgx.NamedArgs{
 			"status": filter.Status, "overdue": filter.Overdue, "after": after, "limit": limit,

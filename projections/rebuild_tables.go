@@ -25,7 +25,7 @@ type tableSet struct {
 }
 
 func (m *Maintenance) linksTables() tableSet {
-	return tableSet{LinksName, []string{"links", "hosts"}, func(pool *pgxpool.Pool) round {
+	return tableSet{LinksName, []string{"links", "hosts", "host_requests"}, func(pool *pgxpool.Pool) round {
 		return eventRound(m.log, &linksProjector{pool: pool, log: m.log, unseen: true})
 	}, nil}
 }

@@ -134,14 +134,38 @@ func (c *Comparison) compareHosts(ctx context.Context, tx pgx.Tx) error {
 		return err
 	}
 	table := tableCheck[hostRow]{rows: rows, key: func(h hostRow) []string { return []string{string(h.Host)} }}
+	requests, err := checkHostRequests(ctx, tx)
+	if err != nil {
+		return err
+	}
 	err = eventstore.ReplayEach(ctx, tx, domain.Host("").Stream(), c.Position, func(approval domain.Approval) error {
+		slices.SortFunc(approval.Requests, func(a, b domain.HostRequest) int {
+			return cmp.Compare(a.Requester, b.Requester)
+		})
+		for _, request := range approval.Requests {
+			if err := requests.require(ctx, request); err != nil {
+				return err
+			}
+		}
+		if approval.Status == "" {
+			return nil
+		}
 		c.Hosts++
+		approval.Requests, approval.Declined = nil, false // a row of hosts holds neither
 		return table.require(ctx, hostRow{Approval: approval})
 	})
 	if err != nil {
 		return err
 	}
-	return table.finish(ctx)
+	return cmp.Or(table.finish(ctx), requests.finish(ctx))
+}
+
+func checkHostRequests(ctx context.Context, tx pgx.Tx) (tableCheck[domain.HostRequest], error) {
+	rows, err := eventstore.NewWalk(ctx, tx, "request_rows", pgx.RowToStructByPos[domain.HostRequest],
+		`SELECT `+requestColumns+` FROM host_requests ORDER BY host, requester`)
+	return tableCheck[domain.HostRequest]{rows: rows, key: func(r domain.HostRequest) []string {
+		return []string{string(r.Host), string(r.Requester), fmt.Sprintf("%s's request for %s", r.Requester, r.Host)}
+	}}, err
 }
 
 // compareKeys needs no checkpoint: a key's row commits with its event.

@@ -16,6 +16,7 @@ import (
 	"linkdesk/internal/auth"
 	"linkdesk/internal/clicks"
 	"linkdesk/internal/geoip"
+	"linkdesk/internal/importer"
 	"linkdesk/internal/ratelimit"
 	"linkdesk/internal/resolver"
 	"linkdesk/internal/stores"
@@ -127,11 +128,14 @@ func (s *Server) api(p pools, quick redis.UniversalClient, authenticator *auth.A
 	c := s.config
 	base := wire.BaseURL(cmp.Or(c.BaseURL, s.URL()))
 	limiter := ratelimit.NewWrites(quick, c.RateWrite, s.logger)
-	service := commands.New(eventstore.New(p.commands), c.Policy, limiter, s.resolver)
+	catalog := projections.NewCatalog(p.queries)
+	s.registry.MustRegister(catalog.LapsedLinks())
+	service := commands.New(eventstore.New(p.commands), c.Policy, limiter, s.resolver).WithFinder(catalog)
 	queries := &readapi.Queries{
-		Catalog: projections.NewCatalog(p.queries), Clicks: projections.NewClickStats(p.queries, c.ClickRetentionDays),
+		Catalog: catalog, Clicks: projections.NewClickStats(p.queries, c.ClickRetentionDays),
 		History: projections.NewHistory(p.history), Base: base,
 	}
-	routes := slices.Concat(readapi.Routes(queries), writeapi.Routes(service, queries.Catalog, base))
+	routes := slices.Concat(readapi.Routes(queries), writeapi.Routes(service, queries.Catalog, base),
+		importer.Routes(service))
 	return web.NewAPI(routes, authenticator, c.TrustedProxies, s.logger, s.registry)
 }

@@ -1,0 +1,18 @@
+package domain
+
+// Suspects names the destinations that a takedown is after.
+type Suspects interface {
+	Lists(Destination) bool
+}
+
+// Lists implements Suspects: a host stands for every destination on it.
+func (h Host) Lists(destination Destination) bool { return destination.Host() == h }
+
+// TakeDown stops a link that leads to a suspect, whatever its status and whoever owns it, so that it cannot come back
+// by a start time, an edit or its owner's enable. A repeat decides nothing.
+func (l Link) TakeDown(suspects Suspects, reason string) []Event {
+	if l.Version == 0 || !suspects.Lists(l.Destination) {
+		return nil
+	}
+	return l.disable(reason, true)
+}

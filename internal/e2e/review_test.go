@@ -1,0 +1,123 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"linkdesk/domain"
+	"linkdesk/internal/testapp"
+	"linkdesk/internal/wire"
+)
+
+const (
+	requestsPath = "/v1/host-requests"
+	takedownPath = hostPath + "/disable-links"
+)
+
+func settled(by *testapp.Client, method, path, body string) testapp.Reply {
+	return by.Settle(func() testapp.Reply { return by.Do(method, path, body) })
+}
+
+func askFor(by *testapp.Client, host string) testapp.Reply {
+	return settled(by, "POST", requestsPath, `{"host": "`+host+`", "reason": "sign-up"}`)
+}
+
+func TestARequestStaysOpenUntilItsHostIsApprovedOrDeclined(t *testing.T) {
+	s := start(t)
+	first := testapp.Decode[wire.HostRequest](askFor(s.Mia, "Vendor.example").Expect(201))
+	assert.Equal(t, first, testapp.Decode[wire.HostRequest](askFor(s.Mia, "vendor.example").Expect(201)))
+	askFor(s.As("max", "marketer"), "vendor.example").Expect(201)
+	askFor(s.Mia, "other.example").Expect(201)
+	askFor(s.Mia, testapp.Host).Refused(409, "already-approved")
+	askFor(s.Mia, "*.example").Refused(422, "host")
+	s.Mia.Get(requestsPath).Expect(403)
+	s.Mia.Do("DELETE", requestsPath+"/other.example", "").Expect(403)
+	open := testapp.All[wire.HostRequest](s.Admin, requestsPath+"?limit=2")
+	require.Len(t, open, 3)
+	assert.Equal(t, first, open[0])
+	assert.Len(t, testapp.All[wire.Host](s.Admin, "/v1/allowlist"), 1)
+	s.Admin.Do("DELETE", "/v1/allowlist/vendor.example", "").Expect(404)
+
+	s.Admin.Approve("vendor.example").Expect(200)
+	for range 2 {
+		settled(s.Admin, "DELETE", requestsPath+"/other.example", "").Expect(204)
+	}
+	s.Admin.Do("DELETE", requestsPath+"/never.example", "").Expect(404)
+	assert.Empty(t, testapp.All[wire.HostRequest](s.Admin, requestsPath))
+	s.Succeed("verify")
+}
+
+func TestVerifyFindsALostRequestAndARebuildBringsItBack(t *testing.T) {
+	s := start(t)
+	review(s, `{"reviewDue": "2020-01-01"}`)
+	askFor(s.Mia, testapp.Host).Expect(201)
+	askFor(s.Admin, "vendor.example").Expect(201)
+	open := testapp.All[wire.HostRequest](s.Admin, requestsPath)
+
+	url := s.Setting("LINKDESK_DATABASE_URL")
+	require.NotEmpty(t, url)
+	db, err := pgx.Connect(t.Context(), url)
+	require.NoError(t, err)
+	_, err = db.Exec(t.Context(), `DELETE FROM host_requests WHERE requester = 'mia'`)
+	require.NoError(t, err)
+	require.NoError(t, db.Close(t.Context()))
+
+	assert.Contains(t, s.CLI("verify").Err, "mia's request for "+testapp.Host)
+	s.Succeed("rebuild", "links")
+	s.Succeed("verify")
+	assert.Equal(t, open, testapp.All[wire.HostRequest](s.Admin, requestsPath))
+}
+
+func TestATakedownCoversEveryLinkOfAHostWhateverItsStatusOrOwner(t *testing.T) {
+	s := start(t)
+	rae := s.As("rae", "reviewer,marketer")
+	s.Admin.Approve("safe.example").Expect(200)
+	safe := s.Mia.Link(wire.CreateLink{Destination: new("https://safe.example/")}).Code
+	own, paused := rae.NewCode(), s.Mia.NewCode()
+	scheduled := s.Mia.Link(wire.CreateLink{StartsAt: new("2099-01-01T00:00:00Z")}).Code
+	disable(s.Mia, paused).Expect(204)
+	review(s, `{"reviewDue": "2020-01-01"}`)
+	assert.Contains(t, s.Metrics(), `linkdesk_lapsed_host_links{status="overdue"} 1`)
+	settled(rae, "DELETE", hostPath, "").Expect(204)
+	assert.Contains(t, s.Metrics(), `linkdesk_lapsed_host_links{status="revoked"} 1`)
+
+	s.Mia.Do("POST", takedownPath, "").Expect(403)
+	rae.Do("POST", takedownPath+"?dryRun", "").Refused(400, "parameter")
+	takeDown := func(query string) int {
+		return testapp.Decode[wire.Takedown](rae.Do("POST", takedownPath+query, `{"reason": "sold"}`).Expect(200)).Disabled
+	}
+	assert.Equal(t, 3, takeDown("?dryRun=true"))
+	s.Visit(own).Expect(302)
+	assert.Equal(t, []int{3, 0}, []int{takeDown(""), takeDown("")})
+	for _, code := range []domain.Code{own, paused, scheduled} {
+		s.Visit(code).Expect(410)
+		assert.True(t, testapp.Read[wire.Link](rae, pathOf(code)).Takedown)
+	}
+	s.Visit(safe).Expect(302)
+	assert.Contains(t, s.Metrics(), `linkdesk_lapsed_host_links{status="revoked"} 0`)
+}
+
+func TestAScanFindsListedLinksAndDisablesThemOnlyIfAsked(t *testing.T) {
+	s := start(t)
+	tom, good := s.As("tom", "trust"), s.Mia.NewCode()
+	bad := s.Mia.Link(wire.CreateLink{Destination: new(testapp.Destination + "/bad#top")}).Code
+	const feed = "# a feed\r\nhttp://PARTNER.example./spring/bad\r\nunrelated.example\r\n<html>\r\n"
+	s.Mia.Do("POST", "/v1/scans", feed).Expect(403)
+	tom.Do("POST", "/v1/scans", strings.Repeat("\n", 20<<20+1)).Expect(413)
+
+	found := testapp.Decode[wire.Scan](tom.Do("POST", "/v1/scans", feed).Expect(200))
+	link := testapp.Read[wire.Link](tom, pathOf(bad))
+	assert.Equal(t, wire.Scan{Items: []wire.Link{link}, Entries: 2, Skipped: 1}, found)
+	s.Visit(bad).Expect(302)
+
+	found = testapp.Decode[wire.Scan](tom.Do("POST", "/v1/scans?disable=true", feed).Expect(200))
+	assert.Zero(t, testapp.Decode[wire.Scan](tom.Do("POST", "/v1/scans?disable=true", feed).Expect(200)).Disabled)
+	link = testapp.Read[wire.Link](tom, pathOf(bad))
+	assert.Equal(t, wire.Scan{Items: []wire.Link{link}, Disabled: 1, Entries: 2, Skipped: 1}, found)
+	s.Visit(bad).Expect(410)
+	s.Visit(good).Expect(302)
+}
