@@ -56,7 +56,8 @@ linters:
         readapi:
           list-mode: lax
           files: ["${base-path}/readapi/**", "!$test"]
-          allow: [linkdesk/domain$, linkdesk/projections$, linkdesk/internal/web$, linkdesk/internal/wire$]
+          allow: [linkdesk/domain$, linkdesk/projections$, linkdesk/internal/web$, linkdesk/internal/wire$,
+            linkdesk/internal/linkfile$]
           deny: *ours
         test-support:
           list-mode: lax

@@ -105,6 +105,7 @@ func stampCheckpoint(ctx context.Context, pool *pgxpool.Pool, name Name, positio
 // linkArrays holds links column by column, so that one statement writes a page of them.
 type linkArrays struct {
 	code, fold, codeKind, owner, destination, host, title, tags []string
+	search                                                      []string
 	startsAt, expiresAt, disabledAt                             []*time.Time
 	createdAt                                                   []time.Time
 	redirectType, position, version                             []int64
@@ -121,7 +122,7 @@ func (a *linkArrays) add(fold domain.Fold, l domain.Link) {
 	a.createdAt, a.position = append(a.createdAt, l.CreatedAt), append(a.position, l.Position)
 	a.disabledAt, a.takedown = append(a.disabledAt, l.DisabledAt), append(a.takedown, l.Takedown)
 	a.redirectType, a.version = append(a.redirectType, int64(l.RedirectType)), append(a.version, int64(l.Version))
-	a.importedClicks = append(a.importedClicks, l.ImportedClicks)
+	a.importedClicks, a.search = append(a.importedClicks, l.ImportedClicks), append(a.search, searchText(l))
 }
 
 func queueLinks(writes *pgx.Batch, u update) {
@@ -137,16 +138,18 @@ func queueLinks(writes *pgx.Batch, u update) {
 	writes.Queue(`
 		INSERT INTO links (
 			code, fold, code_kind, owner, destination, host, title, tags, redirect_type, starts_at, expires_at,
-			created_at, position, disabled_at, takedown, imported_clicks, version)
+			created_at, position, disabled_at, takedown, imported_clicks, version, search)
 		SELECT
 			unnest($1::text[]), unnest($2::text[]), unnest($3::text[]), unnest($4::text[]), unnest($5::text[]),
 			unnest($6::text[]), unnest($7::text[]), string_to_array(unnest($8::text[]), '|'), unnest($9::bigint[]),
 			unnest($10::timestamptz[]), unnest($11::timestamptz[]), unnest($12::timestamptz[]), unnest($13::bigint[]),
-			unnest($14::timestamptz[]), unnest($15::boolean[]), unnest($16::bigint[]), unnest($17::bigint[])
+			unnest($14::timestamptz[]), unnest($15::boolean[]), unnest($16::bigint[]), unnest($17::bigint[]),
+			unnest($18::text[])
 		ON CONFLICT (fold, code) DO UPDATE SET
 			owner = excluded.owner, destination = excluded.destination, host = excluded.host, title = excluded.title,
 			tags = excluded.tags, starts_at = excluded.starts_at, expires_at = excluded.expires_at,
-			disabled_at = excluded.disabled_at, takedown = excluded.takedown, version = excluded.version`,
+			disabled_at = excluded.disabled_at, takedown = excluded.takedown, version = excluded.version,
+			search = excluded.search`,
 		a.code, a.fold, a.codeKind, a.owner, a.destination, a.host, a.title, a.tags, a.redirectType, a.startsAt,
-		a.expiresAt, a.createdAt, a.position, a.disabledAt, a.takedown, a.importedClicks, a.version)
+		a.expiresAt, a.createdAt, a.position, a.disabledAt, a.takedown, a.importedClicks, a.version, a.search)
 }

@@ -40,9 +40,12 @@ func (c *Catalog) Link(ctx context.Context, code domain.Code) (domain.Link, erro
 
 // LinkFilter selects links. A zero field selects all.
 type LinkFilter struct {
-	Owner domain.Subject
-	Tag   string
-	Host  domain.Host
+	Owner  domain.Subject
+	Tag    string
+	Host   domain.Host
+	Text   string // part of the code, title or destination, in any case
+	Status domain.Status
+	At     time.Time // when the links have that status
 }
 
 // conditions is the filter as SQL on links.
@@ -57,7 +60,42 @@ func (f LinkFilter) conditions() (string, pgx.NamedArgs) {
 	if f.Host != "" {
 		conditions, args["host"] = append(conditions, "host = @host"), f.Host
 	}
+	if f.Text != "" {
+		conditions, args["pattern"] = append(conditions, "search LIKE @pattern"), searchPattern(f.Text)
+	}
+	if f.Status != "" {
+		conditions, args["at"] = append(conditions, statusCondition(f.Status)), f.At
+	}
 	return strings.Join(conditions, " AND "), args
+}
+
+// statusCondition is domain.Route.StatusAt as SQL.
+func statusCondition(status domain.Status) string {
+	const unended = "disabled_at IS NULL AND (expires_at IS NULL OR expires_at > @at)"
+	switch status {
+	case domain.Disabled:
+		return "disabled_at IS NOT NULL"
+	case domain.Expired:
+		return "disabled_at IS NULL AND expires_at <= @at"
+	case domain.Scheduled:
+		return unended + " AND starts_at > @at"
+	default:
+		return unended + " AND (starts_at IS NULL OR starts_at <= @at)"
+	}
+}
+
+// inOrder is the part of the filter that one index serves newest first.
+func (f LinkFilter) inOrder() LinkFilter {
+	part := LinkFilter{At: f.At}
+	switch {
+	case f.Owner != "":
+		part.Owner = f.Owner
+	case f.Host != "":
+		part.Host = f.Host
+	case f.Status == domain.Disabled:
+		part.Status = f.Status
+	}
+	return part
 }
 
 // LinkKey is a link's place in a list.
@@ -69,19 +107,45 @@ type LinkKey struct {
 // KeyOf returns a link's place in a list.
 func KeyOf(link domain.Link) LinkKey { return LinkKey{link.CreatedAt.UTC(), link.Position} }
 
+const (
+	newestFirst = ` ORDER BY created_at DESC, position DESC`
+	// A page is first sought among the next leastWalk links, or walkPerLink for each link wanted if that is more.
+	leastWalk, walkPerLink = 10_000, 30
+)
+
 // Links lists links newest first, starting after a place if one is given.
+//
+// Left to choose, Postgres walks the whole list for a word or tag that it wrongly believes to be common. So the walk is
+// bounded, which fills the page if matches are common. Otherwise they are few enough to gather by index and sort.
 func (c *Catalog) Links(ctx context.Context, filter LinkFilter, after *LinkKey, limit int) ([]domain.Link, error) {
 	conditions, args := filter.conditions()
-	if args["limit"] = limit; after != nil {
-		conditions += " AND (created_at, position) < (@created_at, @position)"
-		args["created_at"], args["position"] = after.CreatedAt, after.Position
+	ordered, _ := filter.inOrder().conditions()
+	args["walk"] = max(leastWalk, walkPerLink*limit)
+	page := func(source, fence string, after *LinkKey, limit int) ([]domain.Link, error) {
+		if args["limit"] = limit; after != nil {
+			source += " AND (created_at, position) < (@created_at, @position)"
+			args["created_at"], args["position"] = after.CreatedAt, after.Position
+		}
+		// The values decide which index is best, so the statement is not prepared and no plan is reused.
+		rows, _ := c.pool.Query(ctx, `
+			SELECT `+linkColumns+` FROM (SELECT * FROM links WHERE `+source+fence+`) AS links
+			WHERE `+conditions+newestFirst+` LIMIT @limit`, pgx.QueryExecModeCacheDescribe, args)
+		links, err := pgx.CollectRows(rows, scanLink)
+		if err != nil {
+			return nil, fmt.Errorf("list links: %w", err)
+		}
+		return links, nil
 	}
-	rows, _ := c.pool.Query(ctx, `
-		SELECT `+linkColumns+` FROM links WHERE `+conditions+`
-		ORDER BY created_at DESC, position DESC LIMIT @limit`, args)
-	links, err := pgx.CollectRows(rows, scanLink)
-	if err != nil {
-		return nil, fmt.Errorf("list links: %w", err)
+	if ordered == conditions {
+		return page("true", "", after, limit)
 	}
-	return links, nil
+	links, err := page(ordered, newestFirst+` LIMIT @walk`, after, limit)
+	if err != nil || len(links) == limit {
+		return links, err
+	}
+	if len(links) > 0 {
+		after = new(KeyOf(links[len(links)-1]))
+	}
+	rest, err := page(conditions, ` OFFSET 0`, after, limit-len(links)) // the offset hides the order from the planner
+	return append(links, rest...), err
 }

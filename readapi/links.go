@@ -9,7 +9,6 @@ import (
 	"linkdesk/domain"
 	"linkdesk/internal/web"
 	"linkdesk/internal/wire"
-	"linkdesk/projections"
 )
 
 // Link returns a link that the actor may read.
@@ -62,22 +61,4 @@ func ownerFilter(by domain.Actor, text string, p domain.Permission) (domain.Subj
 		owner = ""
 	}
 	return owner, by.RequireOver(owner, p)
-}
-
-func (q *Queries) serveLinks(w http.ResponseWriter, r *web.Request) error {
-	owner, err := ownerFilter(r.Actor, r.Params.Text("owner"), domain.ReadAnyLink())
-	if err != nil {
-		return err
-	}
-	paging, err := web.ReadPaging[projections.LinkKey](r.Params)
-	if err != nil {
-		return err
-	}
-	links, err := q.Catalog.Links(r.Context(), projections.LinkFilter{Owner: owner}, paging.After, paging.Fetch())
-	if err != nil {
-		return err
-	}
-	now := time.Now()
-	return web.WriteJSON(w, http.StatusOK, web.NewList(paging, links, projections.KeyOf,
-		func(link domain.Link) wire.Link { return wire.NewLink(link, q.Base, now) }))
 }

@@ -43,12 +43,25 @@ paths:
           in: query
           description: "`me`; or, for roles that read any link, a subject or `all`."
           schema: {type: string, default: me}
+        - {name: host, in: query, description: The destination's exact host., schema: {type: string}}
+        - {name: tag, in: query, schema: {type: string, maxLength: 64}}
+        - {name: status, in: query, schema: {type: string, enum: [active, scheduled, expired, disabled]}}
+        - name: q
+          in: query
+          description: Part of the code, title or destination, in any case. No character is a wildcard.
+          schema: {type: string, maxLength: 2048}
+        - name: format
+          in: query
+          description: "`csv` streams every match, whatever `limit` and `cursor` say, as a file that imports back."
+          schema: {type: string, enum: [json, csv], default: json}
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
         "200":
-          description: A page of links.
-          content: {application/json: {schema: {$ref: "#/components/schemas/LinkList"}}}
+          description: A page of links, or all of them as CSV in UTF-8 with a byte order mark.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/LinkList"}}
+            text/csv: {schema: {type: string}}
         "400": {$ref: "#/components/responses/Malformed"}
         "401": {$ref: "#/components/responses/Unauthenticated"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -72,6 +85,32 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "500": {$ref: "#/components/responses/Undecodable"}
         "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/links/{code}/qr.png:
+    parameters: [$ref: "#/components/parameters/Code"]
+    get:
+      operationId: getLinkQrPng
+      tags: [Links]
+      summary: Get a QR code of the short URL as PNG
+      parameters: [$ref: "#/components/parameters/QrSize"]
+      responses:
+        "200": {description: The image., content: {image/png: {schema: {type: string, format: binary}}}}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /v1/links/{code}/qr.svg:
+    parameters: [$ref: "#/components/parameters/Code"]
+    get:
+      operationId: getLinkQrSvg
+      tags: [Links]
+      summary: Get a QR code of the short URL as SVG
+      parameters: [$ref: "#/components/parameters/QrSize"]
+      responses:
+        "200": {description: The image., content: {image/svg+xml: {schema: {type: string, format: binary}}}}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /v1/links/{code}/disable:
     parameters: [$ref: "#/components/parameters/Code"]
     post:
@@ -92,6 +131,11 @@ paths:
 components:
   parameters:
     Code: {name: code, in: path, required: true, schema: {type: string, maxLength: 64}}
+    QrSize:
+      name: size
+      in: query
+      description: The width and height in pixels, including the white margin that scanners need.
+      schema: {type: integer, minimum: 64, maximum: 4096, default: 512}
   headers:
     ETag: {required: true, description: "The link's version, in quotes.", schema: {type: string, pattern: '^"\d+"$'}}
   schemas:

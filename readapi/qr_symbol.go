@@ -1,0 +1,85 @@
+package readapi
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+
+	"github.com/yeqown/go-qrcode/v2"
+)
+
+// quietZone is the white margin that the standard asks for, in modules.
+const quietZone = 4
+
+// qrSymbol holds a QR code's modules by row. True is dark.
+type qrSymbol [][]bool
+
+func newQRSymbol(text string) (qrSymbol, error) {
+	code, err := qrcode.NewWith(text, qrcode.WithErrorCorrectionLevel(qrcode.ErrorCorrectionMedium))
+	if err != nil {
+		return nil, fmt.Errorf("encode a QR code: %w", err)
+	}
+	var symbol qrSymbol
+	err = code.Save(&symbol)
+	return symbol, err
+}
+
+// Write and Close make a qrcode.Writer, which is the library's only way to hand over the modules.
+func (s *qrSymbol) Write(matrix qrcode.Matrix) error {
+	*s = matrix.Bitmap()
+	return nil
+}
+
+func (*qrSymbol) Close() error { return nil }
+
+// span is the width in modules, with the quiet zone.
+func (s qrSymbol) span() int { return len(s) + 2*quietZone }
+
+// svg is one path, so that no renderer leaves seams between modules.
+func (s qrSymbol) svg(size int) []byte {
+	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[1]d" `+
+		`viewBox="0 0 %[2]d %[2]d" shape-rendering="crispEdges">`+
+		`<rect width="%[2]d" height="%[2]d" fill="#fff"/><path fill="#000" d="`, size, s.span())
+	for y, row := range s {
+		for x, dark := range row {
+			if dark {
+				out = fmt.Appendf(out, "M%d %dh1v1h-1z", x+quietZone, y+quietZone)
+			}
+		}
+	}
+	return append(out, `"/></svg>`...)
+}
+
+// png gives each module the same whole number of pixels, and adds what is left over to the quiet zone.
+func (s qrSymbol) png(size int) ([]byte, error) {
+	scale := size / s.span()
+	var out bytes.Buffer
+	err := png.Encode(&out, &qrImage{
+		symbol: s, size: size, scale: scale, margin: (size - scale*len(s)) / 2,
+		palette: color.Palette{color.White, color.Black},
+	})
+	return out.Bytes(), err
+}
+
+// qrImage works out each pixel when asked, so that encoding holds only a row of them.
+type qrImage struct {
+	symbol              qrSymbol
+	size, scale, margin int
+	palette             color.Palette
+}
+
+func (i *qrImage) ColorModel() color.Model { return i.palette }
+
+func (i *qrImage) Bounds() image.Rectangle { return image.Rect(0, 0, i.size, i.size) }
+
+func (i *qrImage) At(x, y int) color.Color { return i.palette[i.ColorIndexAt(x, y)] }
+
+func (i *qrImage) ColorIndexAt(x, y int) uint8 {
+	x, y = x-i.margin, y-i.margin
+	if min(x, y) >= 0 && max(x, y) < i.scale*len(i.symbol) && i.symbol[y/i.scale][x/i.scale] {
+		return 1
+	}
+	return 0
+}
