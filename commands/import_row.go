@@ -48,7 +48,8 @@ func (r ImportRow) idempotency() eventstore.Idempotency {
 		return eventstore.Idempotency{}
 	}
 	fingerprint := r.Fingerprint()
-	return eventstore.Idempotency{Key: fmt.Sprintf("import·%x·%d", fingerprint[:16], r.Occurrence), Fingerprint: fingerprint}
+	key := fmt.Sprintf("import·%x·%d", fingerprint[:16], r.Occurrence)
+	return eventstore.Idempotency{Key: key, Fingerprint: fingerprint}
 }
 
 // losesPast reports whether the row says something that the actor may not bring along.

@@ -70,7 +70,7 @@ func (a Arrival) events(by Actor) []Event {
 		ImportedCreatedAt: a.CreatedAt, ImportedClicks: a.Clicks,
 	}}
 	if a.Disabled || a.Takedown {
-		events = append(events, LinkDisabled{Code: a.Code, Reason: "Disabled before it was imported.", Takedown: a.Takedown})
+		events = append(events, LinkDisabled{Code: a.Code, Reason: "Imported as disabled.", Takedown: a.Takedown})
 	}
 	return events
 }

@@ -1,0 +1,122 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"linkdesk/commands"
+	"linkdesk/domain"
+	"linkdesk/internal/linkfile"
+	"linkdesk/internal/ratelimit"
+	"linkdesk/internal/wire"
+)
+
+const (
+	// partRows fits the budget of any caller.
+	partRows = ratelimit.RowsAMinute
+	// partBytes of text stay under MaxFileBytes even if JSON escapes every one.
+	partBytes = 2 << 20
+)
+
+// Sender imports a file of any size through the API, a part at a time.
+type Sender struct {
+	Options
+	// Send posts one part, as a dry run if Options says so.
+	Send func(context.Context, wire.ImportPart) (wire.ImportReport, error)
+	// Progress hears how many rows have been answered.
+	Progress func(done, total int64)
+}
+
+// Import returns the report that one upload of the file would get.
+func (s Sender) Import(ctx context.Context, file io.ReaderAt, size int64) (wire.ImportReport, error) {
+	zone, err := s.location()
+	if err != nil {
+		return wire.ImportReport{}, err
+	}
+	t := transfer{Sender: s, report: newReport(), planned: map[domain.Fold][]commands.ImportRow{}}
+	reading := linkfile.Options{Zone: zone}
+	warnings, err := linkfile.Read(file, size, reading, func(linkfile.Row) error {
+		t.total++
+		return ctx.Err()
+	})
+	if err != nil {
+		return wire.ImportReport{}, err
+	}
+	t.report.warn(warnings...)
+	_, err = readRows(file, size, reading, func(row commands.ImportRow) error { return t.add(ctx, row) })
+	if err == nil {
+		err = t.flush(ctx)
+	}
+	return t.report.finish(), err
+}
+
+// transfer is one file on its way.
+//
+// The server forgets a dry run's links between parts. So a part starts with reminders: the earlier rows that would
+// have been created and that bear on its codes. What is reported of those is dropped.
+type transfer struct {
+	Sender
+	report  *report
+	total   int64
+	planned map[domain.Fold][]commands.ImportRow
+
+	reminders, rows []commands.ImportRow
+	bytes           int
+}
+
+func (t *transfer) add(ctx context.Context, row commands.ImportRow) error {
+	if len(t.reminders)+len(t.rows)+1+len(t.bearingOn(row)) > partRows || t.bytes >= partBytes {
+		if err := t.flush(ctx); err != nil {
+			return err
+		}
+	}
+	for _, earlier := range t.bearingOn(row) {
+		t.reminders = append(t.reminders, earlier)
+		t.bytes += textBytes(earlier)
+	}
+	t.rows = append(t.rows, row)
+	t.bytes += textBytes(row)
+	return nil
+}
+
+// bearingOn returns the planned rows that can decide a row's fate and are not yet among the reminders: the one with
+// its code, an alias of its family, and the family's first, which is the alias if the caller makes only aliases.
+func (t *transfer) bearingOn(row commands.ImportRow) (earlier []commands.ImportRow) {
+	for i, other := range t.planned[domain.Code(row.Code).Fold()] {
+		if (i == 0 || other.IsAlias || other.Code == row.Code) &&
+			!slices.ContainsFunc(t.reminders, func(r commands.ImportRow) bool { return r.Code == other.Code }) {
+			earlier = append(earlier, other)
+		}
+	}
+	return earlier
+}
+
+func (t *transfer) flush(ctx context.Context) error {
+	part := wire.ImportPart{Rows: []wire.ImportRow{}}
+	for _, row := range slices.Concat(t.reminders, t.rows) {
+		part.Rows = append(part.Rows, toWire(row))
+	}
+	answer, err := t.Send(ctx, part)
+	if err != nil {
+		return err
+	}
+	if len(answer.Rows) != len(part.Rows) {
+		return fmt.Errorf("the server reported on %d of %d rows", len(answer.Rows), len(part.Rows))
+	}
+	for i, reported := range answer.Rows[len(t.reminders):] {
+		t.report.add(reported)
+		if row := t.rows[i]; t.DryRun && reported.Status == wire.RowCreated && row.Code != "" {
+			fold := domain.Code(row.Code).Fold()
+			t.planned[fold] = append(t.planned[fold], row)
+		}
+	}
+	for _, missing := range answer.MissingHosts {
+		t.report.hosts[missing.Host] += missing.Rows
+	}
+	t.report.warn(answer.Warnings...)
+	t.reminders, t.rows, t.bytes = nil, nil, 0
+	t.Progress(int64(len(t.report.body.Rows)), t.total)
+	return nil
+}

@@ -1,0 +1,76 @@
+package importer
+
+import (
+	"bytes"
+	"encoding/json"
+	"mime"
+	"net/http"
+	"strconv"
+
+	"linkdesk/commands"
+	"linkdesk/domain"
+	"linkdesk/internal/web"
+	"linkdesk/internal/wire"
+)
+
+// Routes lists the route that takes a file, or a part of one.
+func Routes(service *commands.Service) []web.Route {
+	return []web.Route{{
+		Method: http.MethodPost, Path: "/v1/imports", Params: []string{"dryRun", "tz"}, Slow: true,
+		Handle: func(w http.ResponseWriter, r *web.Request) error {
+			result, err := upload(service, r)
+			if err != nil {
+				return err
+			}
+			w.Header().Set(wire.VisibleHeader, strconv.FormatBool(result.Visible))
+			return web.WriteJSON(w, http.StatusOK, result.Report)
+		},
+	}}
+}
+
+func upload(service *commands.Service, r *web.Request) (Result, error) {
+	by := commands.Caller{Actor: r.Actor, RequestID: r.ID, Address: r.Address}
+	if err := by.Require(domain.CreateLinks()); err != nil {
+		return Result{}, err
+	}
+	dryRun, err := r.Params.Bool("dryRun")
+	if err != nil {
+		return Result{}, err
+	}
+	options := Options{DryRun: dryRun != nil && *dryRun, Zone: r.Params.Text("tz")}
+	body, err := web.ReadBody(r, MaxFileBytes, "20 MB. `linkdesk import` takes any size")
+	if err != nil {
+		return Result{}, err
+	}
+	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != wire.ImportPartType {
+		return Import(r.Context(), service, by, body, options)
+	}
+	rows, err := readPart(body)
+	if err != nil {
+		return Result{}, err
+	}
+	return importRows(r.Context(), service, by, rows, nil, options)
+}
+
+// readPart decodes into a fixed array, so that a body of countless empty rows allocates nothing for them.
+func readPart(body []byte) ([]commands.ImportRow, error) {
+	var part struct {
+		Rows [partRows + 1]*wire.ImportRow `json:"rows"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&part); err != nil || decoder.More() {
+		return nil, domain.Refuse(domain.Malformed, "json",
+			"A body of type %s must be one ImportPart, as the OpenAPI document describes it.", wire.ImportPartType)
+	}
+	if part.Rows[partRows] != nil {
+		return nil, domain.Refuse(domain.TooLarge, "too-large", "A part has at most %d rows.", partRows)
+	}
+	var rows []commands.ImportRow
+	for _, row := range part.Rows {
+		if row != nil {
+			rows = append(rows, fromWire(*row))
+		}
+	}
+	return rows, nil
+}

@@ -1,0 +1,104 @@
+paths:
+  /v1/imports:
+    post:
+      operationId: importLinks
+      tags: [Links]
+      summary: Import a file of links
+      description: >-
+        The format is told from the content. A bad row is reported and the rest go in. Nothing is overwritten and a
+        repeat creates nothing, so send the file again after any failure. A file has at most 20 MB (100 MB unzipped)
+        and 250,000 rows. Only an admin brings along codes outside the alias rule, owners, creation times, click totals
+        and takedowns. Anyone else has a budget of 1,000 rows that refills in a minute, and another for dry runs; a
+        file of more rows is 413.
+      parameters:
+        - {name: dryRun, in: query, description: Report and change nothing., schema: {type: boolean, default: false}}
+        - {name: tz, in: query, description: The zone of times with none., schema: {type: string, default: UTC}}
+      requestBody:
+        required: true
+        content:
+          "*/*": {schema: {type: string, format: binary}}
+          application/vnd.linkdesk.rows+json: {schema: {$ref: "#/components/schemas/ImportPart"}}
+      responses:
+        "200":
+          description: What became of each link.
+          headers: {Linkdesk-Visible: {$ref: "#/components/headers/Visible"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/ImportReport"}}}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "401": {$ref: "#/components/responses/Unauthenticated"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Rejected"}
+        "429": {$ref: "#/components/responses/Limited"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+components:
+  schemas:
+    ImportReport:
+      type: object
+      additionalProperties: false
+      required: [created, unchanged, rejected, rows, missingHosts, warnings]
+      properties:
+        created: {type: integer, minimum: 0}
+        unchanged: {type: integer, minimum: 0}
+        rejected: {type: integer, minimum: 0}
+        rows:
+          description: One entry a link, in the file's order.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [line, code, status, reason, detail]
+            properties:
+              line: {type: integer, description: Counted from the top of the file.}
+              code: {type: string, nullable: true, description: Null if the row has none and none was generated.}
+              status: {type: string, enum: [created, unchanged, rejected]}
+              reason: {type: string, nullable: true}
+              detail: {type: string, nullable: true}
+        missingHosts:
+          description: The hosts to approve or renew, those that hold up the most rows first.
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [host, rows]
+            properties:
+              host: {type: string}
+              rows: {type: integer, minimum: 1}
+        warnings: {type: array, items: {type: string}}
+    ImportPart:
+      description: Rows of a file that the client has read, as `linkdesk import` sends them. The same rules apply.
+      type: object
+      additionalProperties: false
+      properties:
+        rows:
+          type: array
+          maxItems: 1000
+          items:
+            type: object
+            additionalProperties: false
+            properties:
+              line: {type: integer}
+              occurrence:
+                type: integer
+                description: >-
+                  For a row with no code, how many earlier such rows of the file have its destination, title, owner,
+                  tags, start and expiry.
+              code: {type: string}
+              isAlias: {type: boolean, description: Whether the code matches in any letter case.}
+              destination: {type: string}
+              title: {type: string}
+              owner: {type: string}
+              tags: {type: array, items: {type: string}}
+              createdAt: {type: string, format: date-time}
+              startsAt: {type: string, format: date-time}
+              expiresAt: {type: string, format: date-time}
+              redirectType: {type: integer}
+              clicks: {type: integer, format: int64}
+              disabled: {type: boolean}
+              takedown: {type: boolean}
+              fault:
+                description: Why the client could not read the row. It is reported as rejected.
+                type: object
+                additionalProperties: false
+                properties:
+                  reason: {type: string}
+                  detail: {type: string}
