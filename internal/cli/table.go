@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -40,6 +41,12 @@ func printable(text string) string {
 	return shown.String()
 }
 
+// section starts a further table after a blank line.
+func (t table) section(headings ...string) {
+	t.row()
+	t.row(headings...)
+}
+
 func (t table) flush() error { return t.out.Flush() }
 
 func timeCell(t *time.Time) string {
@@ -47,4 +54,20 @@ func timeCell(t *time.Time) string {
 		return "-"
 	}
 	return t.UTC().Format(time.RFC3339)
+}
+
+func textCell(text *string) string {
+	if text == nil || *text == "" {
+		return "-"
+	}
+	return *text
+}
+
+func listCell(texts []string) string { return textCell(new(strings.Join(texts, ", "))) }
+
+func countCell(n *int64) string {
+	if n == nil {
+		return "-"
+	}
+	return strconv.FormatInt(*n, 10)
 }

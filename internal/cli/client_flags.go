@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"linkdesk/internal/wire"
+)
+
+// queryFlags are flags that become query parameters. The server checks their values.
+type queryFlags struct {
+	cmd    *cobra.Command
+	values map[string]*string // by parameter
+}
+
+func newQueryFlags(cmd *cobra.Command) queryFlags {
+	return queryFlags{cmd: cmd, values: map[string]*string{}}
+}
+
+// add defines a flag, with the values that a shell offers for it.
+func (q queryFlags) add(flag, parameter, usage string, choices ...string) {
+	q.values[parameter] = q.cmd.Flags().String(flag, "", usage)
+	offer(q.cmd, flag, choices...)
+}
+
+func (q queryFlags) query() url.Values {
+	query := url.Values{}
+	for parameter, value := range q.values {
+		if *value != "" {
+			query.Set(parameter, *value)
+		}
+	}
+	return query
+}
+
+func offer(cmd *cobra.Command, flag string, choices ...string) {
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// ifGiven leaves a field out unless its flag was used.
+func ifGiven[T any](cmd *cobra.Command, flag string, value T) wire.Optional[T] {
+	return wire.Optional[T]{Given: cmd.Flags().Changed(flag), Value: value}
+}
+
+// moment turns a duration into that time from now, and "" into nil. Other text is for the server to read.
+func moment(text string) *string {
+	if text == "" {
+		return nil
+	}
+	if ahead, err := time.ParseDuration(text); err == nil {
+		text = time.Now().Add(ahead).UTC().Format(time.RFC3339Nano)
+	}
+	return &text
+}
+
+// isSegment reports whether text can stand in a path without changing which route that is.
+func isSegment(text string) bool {
+	return strings.Trim(text, ".") != "" && !strings.Contains(text, "/")
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+
+	"github.com/spf13/cobra"
+
+	"linkdesk/internal/client"
+	"linkdesk/internal/wire"
+)
+
+// maxFeedRead only bounds this process's memory. The server has the real limit, which is lower.
+const maxFeedRead = 32 << 20
+
+func hostTakedown(env Environment) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "takedown HOST",
+		Short: "Disable every link to a host",
+		Long:  "Disable every link to a host, so that its owner cannot enable it again. It is safe to repeat.",
+		Example: "  linkdesk host takedown vendor.example --dry-run\n" +
+			"  linkdesk host takedown vendor.example --reason 'The domain has lapsed'",
+	}
+	reason := cmd.Flags().String("reason", "", "why, for each link's history")
+	dryRun := cmd.Flags().Bool("dry-run", false, "count the links, and change nothing")
+	cmd.MarkFlagsOneRequired("reason", "dry-run")
+	return withHost(env, cmd, allowlistPath, func(r remote, path string) error {
+		request := withBody(http.MethodPost, path+"/disable-links", wire.Reason{Reason: *reason})
+		request.Slow = true
+		outcome := "Took down %s."
+		if *dryRun {
+			request.Query, outcome = url.Values{"dryRun": {"true"}}, "Would take down %s. Nothing was changed."
+		}
+		return answer(r, request, func(t wire.Takedown) error {
+			return r.result(fmt.Sprintf(outcome, linkCount(t.Disabled)))
+		})
+	})
+}
+
+func hostScan(env Environment) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "scan FILE",
+		Short: "Find the links that an abuse feed names",
+		Long: "Find the links that an abuse feed names.\n" +
+			"FILE, or - for standard input, has one URL or host a line, and at most 20 MB.",
+		Example: "  linkdesk host scan feed.txt\n  linkdesk host scan feed.txt --disable",
+		Args:    cobra.ExactArgs(1), ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
+	}
+	disable := cmd.Flags().Bool("disable", false, "take the links down")
+	return withRemote(env, cmd, func(r remote, args []string) error {
+		feed, err := readFeed(env, args[0])
+		if err != nil {
+			return err
+		}
+		request := client.Request{
+			Method: http.MethodPost, Path: "/v1/scans", Header: http.Header{"Content-Type": {"text/plain"}},
+			Body: feed, Slow: true,
+		}
+		if *disable {
+			request.Query = url.Values{"disable": {"true"}}
+		}
+		return answer(r, request, func(scan wire.Scan) error {
+			err := r.showLinks(wire.List[wire.Link]{Items: scan.Items})
+			r.note(fmt.Sprintf("Feed entries: %d read, %d unreadable. Found %s and took down %d.",
+				scan.Entries, scan.Skipped, linkCount(len(scan.Items)), scan.Disabled))
+			return err
+		})
+	})
+}
+
+func readFeed(env Environment, path string) ([]byte, error) {
+	file, err := openExport(env, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	feed, err := io.ReadAll(io.LimitReader(file, maxFeedRead+1))
+	if len(feed) > maxFeedRead {
+		return nil, fmt.Errorf("%s is over 20 MB: split it, and scan each part", path)
+	}
+	return feed, err
+}
+
+func linkCount(n int) string {
+	if n == 1 {
+		return "1 link"
+	}
+	return fmt.Sprintf("%d links", n)
+}
