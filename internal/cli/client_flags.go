@@ -43,7 +43,10 @@ func offer(cmd *cobra.Command, flag string, choices ...string) {
 
 // ifGiven leaves a field out unless its flag was used.
 func ifGiven[T any](cmd *cobra.Command, flag string, value T) wire.Optional[T] {
-	return wire.Optional[T]{Given: cmd.Flags().Changed(flag), Value: value}
+	if !cmd.Flags().Changed(flag) {
+		return wire.Optional[T]{}
+	}
+	return wire.Optional[T]{Given: true, Value: value}
 }
 
 // moment turns a duration into that time from now, and "" into nil. Other text is for the server to read.
