@@ -5,8 +5,6 @@ CREATE EXTENSION IF NOT EXISTS pg_trgm;
 
 -- The code, title and destination as the projector spells them for searching, which no locale affects.
 ALTER TABLE links ADD COLUMN search text COLLATE "C" NOT NULL DEFAULT '';
--- This is the projector's spelling for ASCII. Other letters in rows that exist are found after a rebuild.
-UPDATE links SET search = lower(concat_ws(E'\n', code, title, destination) COLLATE "C");
 
 -- A pending list keeps a write cheap. A short one is quick for each search to read and for a write to merge.
 CREATE INDEX links_by_text ON links USING gin (search gin_trgm_ops) WITH (gin_pending_list_limit = 256);
