@@ -86,3 +86,5 @@ func race(t *testing.T, url string, run func(s *Service, i int) error) (*Service
 	running.Wait()
 	return services[0], errs
 }
+
+func (lenient) AllowRows(context.Context, domain.Subject, int, bool) error { return nil }

@@ -2,7 +2,6 @@ package commands
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"linkdesk/domain"
@@ -15,11 +14,6 @@ const (
 	// importPatience is how many times in a row an import waits for projections that were keeping up.
 	importPatience = 5
 )
-
-// rowLimiter is a Limiter that also rations imports.
-type rowLimiter interface {
-	AllowRows(ctx context.Context, subject domain.Subject, rows int, dryRun bool) error
-}
 
 // RowOutcome is what became of a row. One that was neither created nor refused was here already.
 type RowOutcome struct {
@@ -68,11 +62,7 @@ func (s *Service) allowImport(ctx context.Context, by Caller, rows int, dryRun b
 	if err := by.Require(domain.CreateLinks()); err != nil || by.May(domain.MoveIn()) || rows == 0 {
 		return err
 	}
-	limiter, ok := s.limiter.(rowLimiter)
-	if !ok {
-		return fmt.Errorf("%w: this process cannot ration imports", domain.ErrInternal)
-	}
-	return limiter.AllowRows(ctx, by.Subject, rows, dryRun)
+	return s.limiter.AllowRows(ctx, by.Subject, rows, dryRun)
 }
 
 // awaitBatch keeps an import from running ahead of the projections, where a disable would queue behind it.

@@ -12,9 +12,10 @@ import (
 	"linkdesk/eventstore"
 )
 
-// Limiter rations creates and edits.
+// Limiter rations creates, edits and imported rows.
 type Limiter interface {
 	AllowWrite(ctx context.Context, subject domain.Subject, address netip.Addr) error
+	AllowRows(ctx context.Context, subject domain.Subject, rows int, dryRun bool) error
 }
 
 // Projections is the read side, as far as a command cares.

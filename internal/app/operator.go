@@ -67,4 +67,6 @@ type detached struct{}
 
 func (detached) AllowWrite(context.Context, domain.Subject, netip.Addr) error { return nil }
 
+func (detached) AllowRows(context.Context, domain.Subject, int, bool) error { return nil }
+
 func (detached) Await(context.Context, int64, ...domain.Code) bool { return false }
