@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"linkdesk/domain"
@@ -12,7 +13,8 @@ const (
 	// importBatch is how many rows share a turn at the log's lock, which every other command waits for.
 	importBatch = 400
 	// importPatience is how many times in a row an import waits for projections that were keeping up.
-	importPatience = 5
+	importPatience   = 5
+	maxCheckedOwners = 100
 )
 
 // RowOutcome is what became of a row. One that was neither created nor refused was here already.
@@ -21,6 +23,8 @@ type RowOutcome struct {
 	Code    domain.Code
 	Created bool
 	Refusal *domain.Refusal
+	// Outlives says that the link was here already and is enabled, though the row says disabled or expires sooner.
+	Outlives bool
 	// MissingHost is set if the row was refused for want of that host's approval.
 	MissingHost domain.Host
 }
@@ -30,6 +34,8 @@ type Imported struct {
 	Rows []RowOutcome // one for each row, in order
 	// LostPast says that owners, creation times, click totals or takedowns were left out.
 	LostPast bool
+	// UnknownOwners were given links, and have neither signed in nor a key. It holds the first few.
+	UnknownOwners []domain.Subject
 	Outcome
 }
 
@@ -40,11 +46,7 @@ func (s *Service) ImportLinks(ctx context.Context, by Caller, rows []ImportRow, 
 		return Imported{}, err
 	}
 	run := importRun{Service: s, by: by, dryRun: dryRun, planned: map[domain.Fold]domain.Family{}}
-	imported := Imported{
-		Rows:     make([]RowOutcome, 0, len(rows)),
-		LostPast: slices.ContainsFunc(rows, func(row ImportRow) bool { return row.losesPast(by.Actor) }),
-		Outcome:  Outcome{Visible: true},
-	}
+	imported := Imported{Rows: make([]RowOutcome, 0, len(rows)), Outcome: Outcome{Visible: true}}
 	for batch := range slices.Chunk(rows, importBatch) {
 		outcomes, position, err := run.commit(ctx, batch)
 		if err != nil {
@@ -53,6 +55,21 @@ func (s *Service) ImportLinks(ctx context.Context, by Caller, rows []ImportRow, 
 		imported.Rows = append(imported.Rows, outcomes...)
 		if !dryRun {
 			imported.Outcome = s.awaitBatch(ctx, position, outcomes, imported.Outcome)
+		}
+	}
+	owners := map[domain.Subject]bool{}
+	for i, row := range rows {
+		if imported.Rows[i].Created {
+			imported.LostPast = imported.LostPast || row.losesPast(by.Actor)
+			if row.Owner != "" && by.May(domain.MoveIn()) && len(owners) < maxCheckedOwners {
+				owners[domain.Subject(row.Owner)] = true
+			}
+		}
+	}
+	for _, owner := range slices.Sorted(maps.Keys(owners)) {
+		// The links are in by now, so a failed look-up only costs a warning.
+		if known, err := s.log.Knows(ctx, owner); err == nil && !known {
+			imported.UnknownOwners = append(imported.UnknownOwners, owner)
 		}
 	}
 	return imported, nil
@@ -164,7 +181,8 @@ func (r importRun) decide(tx *eventstore.Tx, row parsedRow, host domain.Approval
 		}
 		return outcome, err
 	case len(events) == 0:
-		return RowOutcome{Code: family.Find(arrival.Code).Code}, nil
+		link := family.Find(arrival.Code)
+		return RowOutcome{Code: link.Code, Outlives: link.Outlives(arrival)}, nil
 	case !r.dryRun:
 		return RowOutcome{Code: arrival.Code, Created: true}, tx.AppendOnce(row.once, events...)
 	case arrival.CodeKind == domain.Generated:

@@ -64,7 +64,11 @@ func (f *Feed) addLine(line string) (understood bool) {
 		}
 	}
 	entry, _, _ := strings.Cut(line, "\t")
-	return f.addEntry(entry)
+	// What follows a space, comma or semicolon is either more of the URL or a remark, so both readings are listed.
+	if i := strings.IndexAny(entry, " ,;"); i > 0 {
+		understood = f.addEntry(strings.Trim(entry[:i], `"`))
+	}
+	return f.addEntry(entry) || understood
 }
 
 func (f *Feed) addEntry(text string) bool {

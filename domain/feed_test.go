@@ -54,3 +54,9 @@ func TestAFeedReadsTheSameHoweverItWasSaved(t *testing.T) {
 		}
 	}
 }
+
+func TestAFeedsRemarkAfterAURLDoesNotHideIt(t *testing.T) {
+	for _, line := range []string{string(offer) + " 2030-01-01", string(offer) + ",phishing", string(partner) + ";x"} {
+		assert.True(t, ParseFeed([]byte(line), []Host{partner}).Lists(offer), line)
+	}
+}

@@ -74,3 +74,9 @@ func (a Arrival) events(by Actor) []Event {
 	}
 	return events
 }
+
+// Outlives reports whether a link that an import leaves alone keeps working when the file says that it should not.
+func (l Link) Outlives(a Arrival) bool {
+	endsSooner := a.ExpiresAt != nil && (l.ExpiresAt == nil || a.ExpiresAt.Before(*l.ExpiresAt))
+	return l.DisabledAt == nil && (a.Disabled || a.Takedown || endsSooner)
+}

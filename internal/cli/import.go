@@ -124,7 +124,7 @@ func (r remote) showImport(report wire.ImportReport, dryRun bool) error {
 		lines = append(lines, fmt.Sprintf("%s: %s: %s", place, *row.Reason, *row.Detail))
 	}
 	if len(report.MissingHosts) > 0 {
-		lines = append(lines, "", "Have these hosts approved (`linkdesk host approve`), then import the file again:")
+		lines = append(lines, "", "Have these hosts approved (`linkdesk host request` or `approve`), then import again:")
 	}
 	for _, missing := range report.MissingHosts {
 		lines = append(lines, fmt.Sprintf("  %s (rows: %d)", missing.Host, missing.Rows))

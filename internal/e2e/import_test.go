@@ -138,3 +138,13 @@ func TestTheCommandLineImportsInPartsWithTheResultOfOneUpload(t *testing.T) {
 	assert.Contains(t, out, "shop.example (rows: 1000)")
 	assert.Contains(t, out, "0 created, 4 unchanged, 1002 rejected.")
 }
+
+func TestAnImportWarnsOfUnknownOwnersAndOfLinksThatOutliveTheirRows(t *testing.T) {
+	s := start(t)
+	upload := func(status string) []string {
+		sheet := "url,alias,owner,status\n" + testapp.Destination + ",sale,typo," + status + "\n"
+		return testapp.Decode[wire.ImportReport](s.Admin.Do("POST", "/v1/imports", sheet).Expect(200)).Warnings
+	}
+	assert.Contains(t, strings.Join(upload("active"), " "), `"typo" has never signed in`)
+	assert.Contains(t, strings.Join(upload("disabled"), " "), "Line 2 says that sale is disabled")
+}

@@ -102,5 +102,5 @@ func TestVerifyAllowsAnAbsentEntryInRedisButNotAWrongOrExtraOne(t *testing.T) {
 	require.NoError(t, client.Rename(t.Context(), key, key+"2").Err())
 	requireVerifyFault(t, s, "has no events")
 	require.NoError(t, client.Set(t.Context(), key+"2", "old"+entry, 0).Err())
-	assert.Contains(t, s.Succeed("verify"), "0 entries in Redis")
+	assert.Contains(t, s.Succeed("verify"), "entries in Redis (0)")
 }

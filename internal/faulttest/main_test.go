@@ -16,7 +16,7 @@ import (
 func TestMain(m *testing.M) {
 	testapp.ServeIfSpawned()
 	// The tests mostly wait for stamps and timeouts to run out. The command line is parsed later, and so still wins.
-	if err := flag.Set("test.parallel", "12"); err != nil {
+	if err := flag.Set("test.parallel", "8"); err != nil {
 		log.Fatal(err)
 	}
 	teststore.Main(m)

@@ -6,6 +6,7 @@ package importer
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"time"
 
 	"linkdesk/commands"
@@ -89,7 +90,15 @@ func importRows(
 		report.warn("Only an admin's import keeps owners, creation times, click totals and takedowns. " +
 			"These links are yours, and those that were taken down are disabled.")
 	}
+	for _, owner := range imported.UnknownOwners {
+		report.warn(fmt.Sprintf("The owner %q has never signed in and has no API key. "+
+			"Until then only an admin can edit or transfer those links.", owner))
+	}
 	for i, outcome := range imported.Rows {
+		if outcome.Outlives {
+			report.warn(fmt.Sprintf("Line %d says that %s is disabled or expires sooner. It was here already, "+
+				"and was not changed.", rows[i].Line, outcome.Code))
+		}
 		report.add(reportRow(rows[i], outcome))
 		if outcome.MissingHost != "" {
 			report.hosts[outcome.MissingHost]++

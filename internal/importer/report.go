@@ -48,9 +48,14 @@ func (r *report) add(row wire.ReportedRow) {
 }
 
 // warn says each thing once.
+const maxWarnings = 200
+
 func (r *report) warn(warnings ...string) {
 	for _, warning := range warnings {
-		if !slices.Contains(r.body.Warnings, warning) {
+		if len(r.body.Warnings) == maxWarnings {
+			warning = "There are more warnings than these."
+		}
+		if len(r.body.Warnings) <= maxWarnings && !slices.Contains(r.body.Warnings, warning) {
 			r.body.Warnings = append(r.body.Warnings, warning)
 		}
 	}

@@ -96,7 +96,14 @@ func (s *Stack) Serve(options ...Option) *Server {
 // Key issues an API key. Roles are separated by commas.
 func (s *Stack) Key(subject, roles string) string {
 	s.t.Helper()
-	return strings.TrimSpace(s.Succeed("token", "create", "--subject", subject, "--roles", roles))
+	var result Result
+	// On a starved machine a command can run out of time, and a spare key does no harm.
+	Eventually(s.t, "a key is issued", func() bool {
+		result = s.CLI("token", "create", "--subject", subject, "--roles", roles)
+		return !strings.Contains(result.Err, context.DeadlineExceeded.Error())
+	})
+	require.Zero(s.t, result.Code, result.Err)
+	return strings.TrimSpace(result.Out)
 }
 
 // As returns a client with a new key.
