@@ -1,4 +1,5 @@
-// Package auth turns a bearer token, an API key or a JWT from the company's OIDC provider, into an actor.
+// Package auth turns a bearer token, an API key or a JWT from the company's OIDC provider, into an actor. It also
+// speaks the provider's code flow, by which a browser signs in.
 //
 // A token that is bad is Unauthenticated; one that cannot be checked is Unavailable. A revoked key stops working
 // within five seconds. Tokens are never logged, and are remembered only by digest, in bounded caches that only a valid
@@ -34,6 +35,10 @@ type OIDCConfig struct {
 	RolesClaim   string                  // a claim's name, or a dotted path of names
 	DefaultRoles domain.Roles            // for a token whose claim grants none
 	GroupRoles   map[string]domain.Roles // what names in the claim grant, besides those of roles
+
+	ClientID     string   // for the code flow; the Audience if empty
+	ClientSecret string   // empty for a public client
+	Scopes       []string // asked for besides openid
 }
 
 // timing holds the periods that tests shorten.

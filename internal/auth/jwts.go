@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"time"
 
+	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/maypok86/otter/v2"
 
 	"linkdesk/domain"
@@ -50,6 +51,16 @@ func (j *jwts) authenticate(ctx context.Context, raw string) (domain.Actor, erro
 	if err != nil {
 		return domain.Actor{}, err
 	}
+	actor, err := j.admit(ctx, token)
+	if err != nil {
+		return domain.Actor{}, err
+	}
+	j.known.Set(sha256.Sum256([]byte(raw)), knownJWT{subject: actor.Subject, expiresAt: token.Expiry, signedBy: signedBy})
+	return actor, nil
+}
+
+// admit reads the actor from a verified token, and records their sign-in.
+func (j *jwts) admit(ctx context.Context, token *oidc.IDToken) (domain.Actor, error) {
 	subject, err := domain.ParseSubject(token.Subject)
 	if refusal, refused := domain.AsRefusal(err); refused {
 		return domain.Actor{}, badToken("The token's sub claim is refused. %s", refusal.Detail)
@@ -58,7 +69,6 @@ func (j *jwts) authenticate(ctx context.Context, raw string) (domain.Actor, erro
 	if err := token.Claims(&all); err != nil {
 		return domain.Actor{}, badToken("The token's claims are not a JSON object.")
 	}
-	j.known.Set(sha256.Sum256([]byte(raw)), knownJWT{subject: subject, expiresAt: token.Expiry, signedBy: signedBy})
 	j.signIns.record(ctx, subject, all.profile())
 	return domain.Actor{Subject: subject, Roles: all.roles(j.config)}, nil
 }

@@ -128,5 +128,9 @@ func (l Loader) Load(getenv func(string) string) (Config, error) {
 	if len(faults) == 0 && (c.OIDC.Issuer == "") != (c.OIDC.Audience == "") {
 		faults = append(faults, errors.New("set both LINKDESK_OIDC_ISSUER and LINKDESK_OIDC_AUDIENCE, or neither"))
 	}
+	if len(faults) == 0 && c.OIDC.Issuer == "" && c.OIDC.ClientID+c.OIDC.ClientSecret != "" {
+		faults = append(faults,
+			errors.New("LINKDESK_OIDC_CLIENT_ID and LINKDESK_OIDC_CLIENT_SECRET need LINKDESK_OIDC_ISSUER"))
+	}
 	return c, errors.Join(faults...)
 }

@@ -30,7 +30,9 @@ func TestUnsetSettingsTakeTheirDefaults(t *testing.T) {
 	assert.Equal(t, config.Config{
 		Listen: "127.0.0.1:8080", Roles: config.Roles{Redirect: true, API: true, Projector: true},
 		LogLevel: slog.LevelInfo, Region: "default", ClickRetentionDays: 90,
-		OIDC:        auth.OIDCConfig{RolesClaim: "roles", DefaultRoles: domain.Marketer},
+		OIDC: auth.OIDCConfig{
+			RolesClaim: "roles", DefaultRoles: domain.Marketer, Scopes: []string{"openid", "profile", "email"},
+		},
 		RateResolve: 500, RateMiss: 10, RateWrite: 10, DisableWindow: time.Minute, OutageGrace: time.Hour,
 	}, c)
 }
@@ -44,6 +46,21 @@ func TestAFlagBeatsAVariableAndEmptyIsUnset(t *testing.T) {
 	assert.EqualValues(t, 3, c.RateMiss)
 	assert.EqualValues(t, 10, c.RateWrite)
 	assert.True(t, c.Policy.Allow301)
+}
+
+func TestTheConsolesClientIsReadAndNeedsAProvider(t *testing.T) {
+	client := env{"LINKDESK_OIDC_CLIENT_ID": "console", "LINKDESK_OIDC_CLIENT_SECRET": "hush"}
+	c, err := load(t, config.Server, client,
+		"--oidc-issuer=https://id.example", "--oidc-audience=api", "--oidc-scopes=email, groups")
+	require.NoError(t, err)
+	assert.Equal(t, "console", c.OIDC.ClientID)
+	assert.Equal(t, "hush", c.OIDC.ClientSecret)
+	assert.Equal(t, []string{"email", "groups"}, c.OIDC.Scopes)
+
+	_, err = load(t, config.Server, client)
+	require.ErrorContains(t, err, "need LINKDESK_OIDC_ISSUER")
+	_, err = load(t, config.Server, nil, `--oidc-scopes="email"`)
+	require.ErrorContains(t, err, "LINKDESK_OIDC_SCOPES")
 }
 
 func TestListsAndLimitsAreRead(t *testing.T) {

@@ -33,6 +33,12 @@ func (c *Config) settings() []setting {
 			into(&c.OIDC.DefaultRoles, defaultRoles)},
 		{Server, "oidc-group-roles", "", false, "roles for group names in the claim, as group=role,role;group=role",
 			into(&c.OIDC.GroupRoles, groupRoles)},
+		{Server, "oidc-client-id", "", false, "the console's client id at the provider, by default the audience",
+			into(&c.OIDC.ClientID, verbatim)},
+		{Server, "oidc-client-secret", "", false, "that client's secret, if it has one",
+			into(&c.OIDC.ClientSecret, verbatim)},
+		{Server, "oidc-scopes", "openid profile email", false, "the scopes that the console asks for",
+			into(&c.OIDC.Scopes, scopes)},
 		{Server, "trusted-proxies", "", false, "the CIDRs whose X-Forwarded-For counts", into(&c.TrustedProxies, proxies)},
 
 		{Server, "rate-resolve", "500", false, "visits a second from one address", into(&c.RateResolve, rate)},

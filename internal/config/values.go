@@ -163,3 +163,11 @@ func proxies(text string) (clientaddr.Proxies, error) {
 	}
 	return trusted, nil
 }
+
+// scopes reads names between spaces or commas.
+func scopes(text string) ([]string, error) {
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return nil, errors.New("must be scope names between spaces or commas, such as openid profile email")
+	}
+	return strings.Fields(strings.ReplaceAll(text, ",", " ")), nil
+}

@@ -1,4 +1,5 @@
-// Package testidp is an OIDC provider on loopback for tests. It mints tokens, changes its keys and fails on request.
+// Package testidp is an OIDC provider on loopback for tests. It mints tokens, signs browsers in, changes its keys and
+// fails on request.
 package testidp
 
 import (
@@ -42,12 +43,13 @@ type Provider struct {
 	keys      []jose.JSONWebKey // the last one signs
 	condition condition
 	requests  int
+	flow      codeFlow
 }
 
 // Start starts a provider with one ES256 key, which is far quicker to make than an RSA one.
 func Start(t testing.TB) *Provider {
 	t.Helper()
-	p := &Provider{t: t}
+	p := &Provider{t: t, flow: codeFlow{clientID: Audience, grants: map[string]grant{}}}
 	p.Rotate()
 	server := httptest.NewUnstartedServer(http.HandlerFunc(p.serve))
 	p.Issuer = "http://" + server.Listener.Addr().String()
@@ -147,6 +149,8 @@ func (p *Provider) become(next condition) {
 type discovery struct {
 	Issuer     string   `json:"issuer"`
 	Keys       string   `json:"jwks_uri"`
+	Authorize  string   `json:"authorization_endpoint"`
+	Token      string   `json:"token_endpoint"`
 	Algorithms []string `json:"id_token_signing_alg_values_supported"`
 }
 
@@ -165,7 +169,13 @@ func (p *Provider) serve(w http.ResponseWriter, r *http.Request) {
 	case state == broken:
 		http.Error(w, "broken", http.StatusInternalServerError)
 	case r.URL.Path == "/.well-known/openid-configuration":
-		_ = json.NewEncoder(w).Encode(discovery{p.Issuer, p.Issuer + "/keys", []string{"ES256", "RS256"}})
+		_ = json.NewEncoder(w).Encode(discovery{
+			p.Issuer, p.Issuer + "/keys", p.Issuer + "/authorize", p.Issuer + "/token", []string{"ES256", "RS256"},
+		})
+	case r.URL.Path == "/authorize":
+		p.authorize(w, r)
+	case r.URL.Path == "/token":
+		p.redeem(w, r)
 	case r.URL.Path == "/keys":
 		var set jose.JSONWebKeySet
 		for _, key := range keys {

@@ -1,0 +1,147 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+
+	"linkdesk/domain"
+)
+
+// Attempt holds the secrets that tie one run of the code flow to one browser.
+type Attempt struct{ State, Nonce, Verifier string }
+
+// NewAttempt draws fresh secrets.
+func NewAttempt() Attempt {
+	return Attempt{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier()}
+}
+
+// HasProvider reports whether an OIDC provider is set.
+func (a *Authenticator) HasProvider() bool { return a.jwts != nil }
+
+// SignInURL is the provider's page that sends a browser back to redirectURI. Errors are refusals.
+func (a *Authenticator) SignInURL(ctx context.Context, redirectURI string, attempt Attempt) (string, error) {
+	client, err := a.client(ctx, redirectURI)
+	if err != nil {
+		return "", err
+	}
+	return client.AuthCodeURL(attempt.State, oidc.Nonce(attempt.Nonce), oauth2.S256ChallengeOption(attempt.Verifier)), nil
+}
+
+// Redeem turns the query that the browser came back with into an actor. Errors are refusals.
+func (a *Authenticator) Redeem(
+	ctx context.Context, redirectURI string, attempt Attempt, answer url.Values,
+) (domain.Actor, error) {
+	switch {
+	case attempt.State == "" || answer.Get("state") != attempt.State:
+		return domain.Actor{}, badToken("This sign-in took too long, or began in another tab or browser. Sign in again.")
+	case answer.Has("error"):
+		return domain.Actor{}, providerRefused(answer.Get("error"), answer.Get("error_description"))
+	case answer.Get("code") == "":
+		return domain.Actor{}, badToken("The sign-in provider sent no code. Sign in again.")
+	}
+	client, err := a.client(ctx, redirectURI)
+	if err != nil {
+		return domain.Actor{}, err
+	}
+	raw, err := a.jwts.provider.exchange(ctx, client, answer.Get("code"), attempt.Verifier)
+	if err != nil {
+		return domain.Actor{}, err
+	}
+	token, _, err := a.jwts.provider.verify(ctx, raw, client.ClientID)
+	if err != nil {
+		return domain.Actor{}, err
+	}
+	var party struct {
+		ID string `json:"azp"`
+	}
+	if token.Claims(&party) != nil || cmp.Or(party.ID, client.ClientID) != client.ClientID || token.Nonce != attempt.Nonce {
+		return domain.Actor{}, badToken("The provider's token was made for another sign-in. Sign in again.")
+	}
+	return a.jwts.admit(ctx, token)
+}
+
+// client describes this service to the provider, which it discovers if need be.
+func (a *Authenticator) client(ctx context.Context, redirectURI string) (*oauth2.Config, error) {
+	if a.jwts == nil {
+		return nil, badToken("Single sign-on is not set up here. Sign in with an API key.")
+	}
+	config, known := a.jwts.config, a.jwts.provider.current.Load()
+	if known == nil {
+		var err error
+		if known, err = a.jwts.provider.refresh(ctx); err != nil {
+			return nil, providerDown()
+		}
+	}
+	endpoint := known.discovery.Endpoint()
+	if endpoint.AuthURL == "" || endpoint.TokenURL == "" {
+		return nil, badToken("The provider offers no sign-in for browsers. Sign in with an API key.")
+	}
+	endpoint.AuthStyle = authStyle(known.discovery, config.ClientSecret)
+	scopes := config.Scopes
+	if !slices.Contains(scopes, oidc.ScopeOpenID) {
+		scopes = append([]string{oidc.ScopeOpenID}, scopes...)
+	}
+	return &oauth2.Config{
+		ClientID: cmp.Or(config.ClientID, config.Audience), ClientSecret: config.ClientSecret,
+		Endpoint: endpoint, RedirectURL: redirectURI, Scopes: scopes,
+	}, nil
+}
+
+// authStyle is chosen here because x/oauth2 would try both, spending the code twice and hiding the first error.
+func authStyle(discovery *oidc.Provider, secret string) oauth2.AuthStyle {
+	var offered struct {
+		Methods []string `json:"token_endpoint_auth_methods_supported"`
+	}
+	onlyPost := discovery.Claims(&offered) == nil &&
+		slices.Contains(offered.Methods, "client_secret_post") && !slices.Contains(offered.Methods, "client_secret_basic")
+	if secret == "" || onlyPost {
+		return oauth2.AuthStyleInParams
+	}
+	return oauth2.AuthStyleInHeader
+}
+
+// exchange spends a code and returns its ID token, unverified.
+func (p *provider) exchange(ctx context.Context, client *oauth2.Config, code, verifier string) (string, error) {
+	tokens, err := client.Exchange(oidc.ClientContext(ctx, p.client), code, oauth2.VerifierOption(verifier))
+	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok &&
+		refused.Response.StatusCode < http.StatusInternalServerError {
+		return "", providerRefused(cmp.Or(refused.ErrorCode, refused.Response.Status), refused.ErrorDescription)
+	}
+	if err != nil {
+		return "", providerDown()
+	}
+	raw, _ := tokens.Extra("id_token").(string)
+	if raw == "" {
+		return "", badToken("The provider sent no ID token. Ask an admin to allow this client the scope openid.")
+	}
+	return raw, nil
+}
+
+func providerDown() error {
+	return cannotCheck("provider-unavailable",
+		"The sign-in provider cannot be reached. Try again shortly, or use an API key.")
+}
+
+// providerRefused explains an error code of RFC 6749.
+func providerRefused(code, description string) error {
+	advice := "Sign in again, and tell an admin if this repeats."
+	switch code {
+	case "access_denied":
+		advice = "If you did not cancel, ask an admin for access to Link Desk."
+	case "invalid_client", "unauthorized_client":
+		advice = "Ask an admin to check LINKDESK_OIDC_CLIENT_ID and LINKDESK_OIDC_CLIENT_SECRET."
+	case "invalid_scope":
+		advice = "Ask an admin to check LINKDESK_OIDC_SCOPES."
+	}
+	return badToken("The provider refused the sign-in (%s). %s",
+		storable(strings.TrimSuffix(code+": "+description, ": ")), advice)
+}

@@ -1,0 +1,133 @@
+// Package signin keeps the console's sessions, begun with an API key, a one-time link or the company's provider.
+//
+// It writes cookies, never a body or a redirect. An error is a refusal fit to show a person, or means that Postgres
+// failed. Tokens are stored only by digest, and only someone who has proved who they are adds a row.
+package signin
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"linkdesk/domain"
+	"linkdesk/eventstore"
+	"linkdesk/internal/auth"
+)
+
+const (
+	sessionCookie = "linkdesk_session"
+	sessionLife   = 12 * time.Hour
+	storeTimeout  = 3 * time.Second
+)
+
+// Config is what a Desk depends on.
+type Config struct {
+	Pool    *pgxpool.Pool
+	Auth    *auth.Authenticator
+	BaseURL string
+}
+
+// Desk signs people in and out. It is safe for concurrent use.
+type Desk struct {
+	pool        *pgxpool.Pool
+	keys        auth.KeyFinder
+	auth        *auth.Authenticator
+	redirectURI string
+	secure      bool
+}
+
+// Person is someone who is signed in.
+type Person struct {
+	domain.Actor
+	Name string // for display; the subject if unknown
+}
+
+// New contacts nothing and starts nothing.
+func New(config Config) *Desk {
+	return &Desk{
+		pool: config.Pool, keys: eventstore.New(config.Pool), auth: config.Auth,
+		redirectURI: strings.TrimSuffix(config.BaseURL, "/") + "/admin/callback",
+		secure:      strings.HasPrefix(strings.ToLower(config.BaseURL), "https:"),
+	}
+}
+
+// Current returns whose session the request carries, or an Unauthenticated refusal. Nothing is cached, so a sign-out
+// or a revocation holds on every instance at once.
+func (d *Desk) Current(r *http.Request) (Person, error) {
+	token := cookieValue(r, sessionCookie)
+	if token == "" {
+		return Person{}, refuse("Sign in to continue.")
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), storeTimeout)
+	defer cancel()
+	var person Person
+	var roles []string
+	var keyDigest []byte
+	err := d.pool.QueryRow(ctx, `
+		SELECT subject, coalesce(nullif(name, ''), subject), roles, key_digest
+		FROM sessions LEFT JOIN people USING (subject) WHERE digest = $1 AND expires_at > now()`,
+		digest(token)).Scan(&person.Subject, &person.Name, &roles, &keyDigest)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return Person{}, refuse("Your session has ended. Sign in again.")
+	}
+	if err != nil {
+		return Person{}, fmt.Errorf("look up a session: %w", err)
+	}
+	if keyDigest != nil {
+		if _, err := d.holder(ctx, domain.KeyDigest(keyDigest)); err != nil {
+			return Person{}, err
+		}
+	}
+	person.Roles, err = domain.ParseRoles(roles...)
+	return person, err
+}
+
+// SignOut ends the request's session, if it has one. If the store fails the cookie stays, so it can be tried again.
+func (d *Desk) SignOut(w http.ResponseWriter, r *http.Request) error {
+	if token := cookieValue(r, sessionCookie); token != "" {
+		ctx, cancel := context.WithTimeout(r.Context(), storeTimeout)
+		defer cancel()
+		if _, err := d.pool.Exec(ctx, `DELETE FROM sessions WHERE digest = $1`, digest(token)); err != nil {
+			return fmt.Errorf("end a session: %w", err)
+		}
+	}
+	d.clearCookie(w, sessionCookie)
+	return nil
+}
+
+// begin starts a session in place of the request's, and clears away expired ones. keyDigest is nil without a key.
+func (d *Desk) begin(w http.ResponseWriter, r *http.Request, actor domain.Actor, keyDigest []byte) error {
+	ctx, cancel := context.WithTimeout(r.Context(), storeTimeout)
+	defer cancel()
+	token := rand.Text()
+	_, err := d.pool.Exec(ctx, `
+		WITH replaced AS (DELETE FROM sessions WHERE digest = $1 AND expires_at > now()),
+		expired AS (DELETE FROM sessions WHERE digest IN (
+			SELECT digest FROM sessions WHERE expires_at <= now() FOR UPDATE SKIP LOCKED))
+		INSERT INTO sessions (digest, subject, roles, key_digest, expires_at)
+		VALUES ($2, $3, $4, $5, now() + make_interval(secs => $6))`,
+		digest(cookieValue(r, sessionCookie)), digest(token), actor.Subject, actor.Roles.Names(), keyDigest,
+		sessionLife.Seconds())
+	if err != nil {
+		return fmt.Errorf("begin a session: %w", err)
+	}
+	d.setCookie(w, sessionCookie, token, sessionLife)
+	return nil
+}
+
+func digest(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}
+
+func refuse(format string, args ...any) error {
+	return domain.Refuse(domain.Unauthenticated, "unauthenticated", format, args...)
+}
