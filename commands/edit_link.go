@@ -18,7 +18,9 @@ type LinkEdit struct {
 }
 
 // EditLink changes a link that nobody else has changed since the caller read it.
-func (s *Service) EditLink(ctx context.Context, by Caller, code string, request LinkEdit) (domain.Link, Outcome, error) {
+func (s *Service) EditLink(
+	ctx context.Context, by Caller, code string, request LinkEdit,
+) (domain.Link, Outcome, error) {
 	if err := s.limiter.AllowWrite(ctx, by.Subject, by.Address); err != nil {
 		return domain.Link{}, Outcome{}, err
 	}

@@ -59,10 +59,10 @@ func TestHostsAreFilteredByStatusAndReviewDateAndPagedByName(t *testing.T) {
 	all := HostFilter{Status: domain.Approved}
 	assert.Equal(t, names{"late.example"}, r.hostNames(all, nil, 1))
 	assert.Equal(t, names{"today.example"}, r.hostNames(all, new(domain.Host("late.example")), 9))
-	assert.Equal(t, names{"late.example"}, r.hostNames(HostFilter{domain.Approved, new(true)}, nil, 9))
-	assert.Equal(t, names{"today.example"}, r.hostNames(HostFilter{domain.Approved, new(false)}, nil, 9))
+	assert.Equal(t, names{"late.example"}, r.hostNames(HostFilter{Status: domain.Approved, Overdue: new(true)}, nil, 9))
+	assert.Equal(t, names{"today.example"}, r.hostNames(HostFilter{Status: domain.Approved, Overdue: new(false)}, nil, 9))
 	assert.Equal(t, names{"gone.example"}, r.hostNames(HostFilter{Status: domain.Revoked}, nil, 9))
-	assert.Empty(t, r.hostNames(HostFilter{domain.Revoked, new(true)}, nil, 9))
+	assert.Empty(t, r.hostNames(HostFilter{Status: domain.Revoked, Overdue: new(true)}, nil, 9))
 }
 
 func TestAHostCountsOnlyItsLinksThatRedirectNow(t *testing.T) {

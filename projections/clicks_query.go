@@ -108,3 +108,15 @@ func eachTally(rows pgx.Rows, use func(code []byte, start domain.Quarter, tally 
 	})
 	return err
 }
+
+// Since returns each link's clicks from the start of a time's UTC day.
+func (s *ClickStats) Since(ctx context.Context, codes []domain.Code, day time.Time) (map[domain.Code]int64, error) {
+	recent := make(map[domain.Code]int64, len(codes))
+	var code domain.Code
+	var clicks int64
+	rows, _ := s.pool.Query(ctx, `
+		SELECT code, (SELECT coalesce(sum(clicks), 0)::bigint FROM click_days AS d WHERE d.code = c.code AND start >= $2)
+		FROM unnest($1::text[]) AS c (code)`, codes, dayOf(domain.QuarterOf(day)).Start())
+	_, err := pgx.ForEachRow(rows, []any{&code, &clicks}, func() error { recent[code] = clicks; return nil })
+	return recent, err
+}

@@ -88,3 +88,6 @@ func replayLink(events []Event) (link domain.Link, err error) {
 	}
 	return link, nil
 }
+
+// Head is the place after the log's last event.
+func (h *History) Head(ctx context.Context) (eventstore.Cursor, error) { return h.log.Head(ctx) }

@@ -41,7 +41,8 @@ type Host struct {
 // HostFilter selects hosts.
 type HostFilter struct {
 	Status  domain.HostStatus
-	Overdue *bool // nil selects both
+	Overdue *bool       // nil selects both
+	Only    domain.Host // if set, selects that host whatever its status
 }
 
 // activeLinks counts, for a row of hosts, the links whose status is active at @now.
@@ -61,11 +62,11 @@ func (c *Catalog) Hosts(
 		SELECT host, status, approver, approved_at, to_char(review_due, 'YYYY-MM-DD'), note, allowed_params, denied_paths,
 			`+activeLinks+`
 		FROM hosts
-		WHERE status = @status AND host > coalesce(@after, '')
+		WHERE (host = @only OR @only = '' AND status = @status) AND host > coalesce(@after, '')
 			AND (@overdue::boolean IS NULL OR @overdue = `+isOverdue+`)
 		ORDER BY host LIMIT @limit`,
 		pgx.NamedArgs{
-			"status": filter.Status, "overdue": filter.Overdue, "after": after, "limit": limit,
+			"only": filter.Only, "status": filter.Status, "overdue": filter.Overdue, "after": after, "limit": limit,
 			"now": now, "today": domain.DateOf(now),
 		})
 	hosts, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (Host, error) {

@@ -24,6 +24,15 @@ func (q *Queries) Events(
 	return showEvents(events), err
 }
 
+// Head returns the position and hash of the log's last event, for auditors to keep.
+func (q *Queries) Head(ctx context.Context, by domain.Actor) (position int64, hash string, err error) {
+	if err := by.Require(domain.ReadEvents()); err != nil {
+		return 0, "", err
+	}
+	head, err := q.History.Head(ctx)
+	return head.Position, head.Hash.String(), err
+}
+
 // ReadEventFilter reads the parameters after, type, actor, stream, from and to.
 func ReadEventFilter(p web.Params) (projections.EventFilter, error) {
 	after, badAfter := p.Int("after", 0, 0, math.MaxInt)

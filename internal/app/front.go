@@ -12,14 +12,16 @@ import (
 // front splits the top-level paths. Every path that it does not name belongs to codes, so it may never name another.
 // It comes before the API's router, whose regular expressions would slow every redirect.
 type front struct {
-	api, redirects http.Handler
-	health         func() resolver.Health
+	api, console, redirects http.Handler
+	health                  func() resolver.Health
 }
 
 func (f front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch path := r.URL.Path; {
 	case path == "/v1" || strings.HasPrefix(path, "/v1/"):
 		f.api.ServeHTTP(w, r)
+	case path == "/admin" || strings.HasPrefix(path, "/admin/"):
+		f.console.ServeHTTP(w, r)
 	case path == "/health" || path == "/health/live":
 		f.serveHealth(w, r)
 	case path == "/robots.txt" || path == "/favicon.ico" || strings.HasPrefix(path, "/.well-known/"):

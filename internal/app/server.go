@@ -16,6 +16,7 @@ import (
 
 	"linkdesk/internal/config"
 	"linkdesk/internal/resolver"
+	"linkdesk/internal/signin"
 )
 
 // Server is a running Link Desk process.
@@ -24,6 +25,7 @@ type Server struct {
 	logger   *slog.Logger
 	registry *prometheus.Registry
 	resolver *resolver.Resolver
+	desk     *signin.Desk // nil without the api role
 
 	main, metrics *listener
 	failed        chan error

@@ -15,6 +15,7 @@ import (
 	"linkdesk/eventstore"
 	"linkdesk/internal/auth"
 	"linkdesk/internal/clicks"
+	"linkdesk/internal/console"
 	"linkdesk/internal/geoip"
 	"linkdesk/internal/importer"
 	"linkdesk/internal/ratelimit"
@@ -87,12 +88,13 @@ func (s *Server) wire() (http.Handler, error) {
 	authenticator := auth.New(auth.Config{Keys: access, People: access, OIDC: c.OIDC, Logger: s.logger})
 	s.onStop(authenticator.Close)
 
-	f := front{health: s.resolver.Health, api: notServed("api"), redirects: notServed("redirect")}
+	f := front{health: s.resolver.Health, redirects: notServed("redirect")}
+	f.api, f.console = notServed("api"), notServed("api")
 	if c.Roles.Redirect {
 		f.redirects = s.redirects(p, authenticator, countries)
 	}
 	if c.Roles.API {
-		f.api = s.api(p, quick, authenticator)
+		f.api, f.console = s.api(p, quick, authenticator)
 	}
 	return f, nil
 }
@@ -124,7 +126,8 @@ func (s *Server) redirects(p pools, authenticator *auth.Authenticator, countries
 	})
 }
 
-func (s *Server) api(p pools, quick redis.UniversalClient, authenticator *auth.Authenticator) http.Handler {
+// api returns the API and the console, which share their commands and queries.
+func (s *Server) api(p pools, quick redis.UniversalClient, authenticator *auth.Authenticator) (_, _ http.Handler) {
 	c := s.config
 	base := wire.BaseURL(cmp.Or(c.BaseURL, s.URL()))
 	limiter := ratelimit.NewWrites(quick, c.RateWrite, s.logger)
@@ -137,5 +140,6 @@ func (s *Server) api(p pools, quick redis.UniversalClient, authenticator *auth.A
 	}
 	routes := slices.Concat(readapi.Routes(queries), writeapi.Routes(service, queries.Catalog, base),
 		importer.Routes(service))
-	return web.NewAPI(routes, authenticator, c.TrustedProxies, s.logger, s.registry)
+	api := web.NewAPI(routes, authenticator, c.TrustedProxies, s.logger, s.registry)
+	return api, s.console(console.Config{API: api, Commands: service, Queries: queries}, p, quick, authenticator)
 }

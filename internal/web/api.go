@@ -71,7 +71,7 @@ func NewAPI(
 	for _, route := range routes {
 		if byPath[route.Path] == nil {
 			api.router.HandleFunc(route.Path, func(w http.ResponseWriter, r *http.Request) {
-				api.observer.serve(w, r, route.Path, func(w http.ResponseWriter, r *Request) error {
+				api.observer.serve(w, r, route.Path, writeProblem, func(w http.ResponseWriter, r *Request) error {
 					return api.dispatch(w, r, byPath[route.Path])
 				})
 			})
@@ -79,7 +79,7 @@ func NewAPI(
 		byPath[route.Path] = append(byPath[route.Path], route)
 	}
 	api.router.NotFoundHandler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		api.observer.serve(w, r, "unknown", func(http.ResponseWriter, *Request) error {
+		api.observer.serve(w, r, "unknown", writeProblem, func(http.ResponseWriter, *Request) error {
 			return domain.Refuse(domain.NotFound, "not-found", "There is no such route. /v1/openapi.json lists them.")
 		})
 	})

@@ -38,7 +38,8 @@ func newObserver(logger *slog.Logger, registry prometheus.Registerer) observer {
 }
 
 func (o observer) serve(
-	w http.ResponseWriter, r *http.Request, route string, handle func(http.ResponseWriter, *Request) error,
+	w http.ResponseWriter, r *http.Request, route string, fail Failure,
+	handle func(http.ResponseWriter, *Request) error,
 ) {
 	began, request, reply := time.Now(), &Request{Request: r, ID: r.Header.Get(requestIDHeader)}, &reply{ResponseWriter: w}
 	if !usableRequestID.MatchString(request.ID) {
@@ -54,7 +55,8 @@ func (o observer) serve(
 	}
 	halfSent := err != nil && reply.status != 0
 	if err != nil && !halfSent {
-		writeProblem(reply, request, err)
+		status, refusal := Explain(r.Method, err)
+		fail(reply, request, status, refusal)
 	}
 
 	took, level := time.Since(began), slog.LevelInfo

@@ -27,8 +27,8 @@ func statusOf(kind domain.Kind) int {
 	}[kind]
 }
 
-// explain says what to tell the caller. Any error that is neither a refusal nor internal came from a store.
-func explain(method string, err error) (int, *domain.Refusal) {
+// Explain says what to tell the caller. Any error that is neither a refusal nor internal came from a store.
+func Explain(method string, err error) (int, *domain.Refusal) {
 	if refusal, ok := domain.AsRefusal(err); ok {
 		return statusOf(refusal.Kind), refusal
 	}
@@ -45,8 +45,7 @@ func explain(method string, err error) (int, *domain.Refusal) {
 	return http.StatusServiceUnavailable, &domain.Refusal{Reason: "unavailable", Detail: detail}
 }
 
-func writeProblem(w http.ResponseWriter, r *Request, err error) {
-	status, refusal := explain(r.Method, err)
+func writeProblem(w http.ResponseWriter, r *Request, status int, refusal *domain.Refusal) {
 	switch status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="linkdesk"`)

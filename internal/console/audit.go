@@ -1,0 +1,92 @@
+package console
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"linkdesk/domain"
+	"linkdesk/projections"
+	"linkdesk/readapi"
+)
+
+const eventsInPage = 50
+
+type auditPage struct {
+	Position   int64
+	Hash       string
+	Types      []string
+	Entries    []entry
+	Filtered   bool
+	Next, More string // the address of the next page, and what to call it
+}
+
+// showAudit lists the whole log newest first, and a filtered one oldest first, as the API does.
+func (c *console) showAudit(v *visit) error {
+	position, hash, err := c.Queries.Head(v.Context(), v.Actor)
+	if err != nil {
+		return err
+	}
+	page := auditPage{
+		Position: position, Hash: hash, Types: projections.EventTypes(),
+		Filtered: v.form.Filled("type", "actor", "about", "from", "to"),
+	}
+	filter, err := auditFilter(v)
+	if err != nil {
+		v.refused(err, "")
+		return render(v, "audit", "Audit", page)
+	}
+	limit := eventsInPage
+	if !page.Filtered {
+		if before, err := strconv.ParseInt(v.form.Get("before"), 10, 64); err == nil && before > 0 {
+			position = min(position, before)
+		}
+		filter.After = max(0, position-eventsInPage)
+		limit = max(1, int(position-filter.After))
+	}
+	events, err := c.Queries.Events(v.Context(), v.Actor, filter, limit)
+	if err != nil {
+		return err
+	}
+	page.Entries = entries(v, events)
+	switch {
+	case !page.Filtered:
+		if slices.Reverse(page.Entries); filter.After > 0 {
+			page.Next, page.More = v.with("/admin/audit", "before", strconv.FormatInt(filter.After, 10)), "Earlier events"
+		}
+	case len(events) == limit:
+		last := strconv.FormatInt(events[limit-1].Position, 10)
+		page.Next, page.More = v.with("/admin/audit", "after", last), "Later events"
+	}
+	return render(v, "audit", "Audit", page)
+}
+
+// auditFilter reads dates as the viewer's days, and "about" as a host if it has a dot, and otherwise as a code.
+func auditFilter(v *visit) (projections.EventFilter, error) {
+	params, err := v.params("after", "type", "actor", "about")
+	if err != nil {
+		return projections.EventFilter{}, err
+	}
+	filter, err := readapi.ReadEventFilter(params)
+	if about := strings.TrimSpace(params.Text("about")); strings.Contains(about, "/") {
+		filter.Stream = domain.Stream(about)
+	} else if host, notAHost := domain.ParseHost(about); notAHost == nil && strings.Contains(about, ".") {
+		filter.Stream = host.Stream()
+	} else if about != "" {
+		filter.Stream = domain.Code(about).Stream()
+	}
+	for name, bound := range map[string]**time.Time{"from": &filter.From, "to": &filter.To} {
+		if v.form.Get(name) == "" {
+			continue
+		}
+		day, notADate := time.ParseInLocation(time.DateOnly, v.form.Get(name), v.zone)
+		if notADate != nil {
+			return filter, domain.Refuse(domain.Malformed, name, "Give a date, such as 2030-01-31.")
+		}
+		if *bound = &day; name == "to" {
+			day = day.AddDate(0, 0, 1).Add(-time.Microsecond)
+		}
+	}
+	return filter, err
+}

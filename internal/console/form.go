@@ -1,0 +1,110 @@
+package console
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"linkdesk/domain"
+)
+
+// localMinute is how a datetime-local field writes a time.
+const localMinute = "2006-01-02T15:04"
+
+// form is what a page's fields hold, and what is wrong with it.
+type form struct {
+	values          url.Values
+	problem, reason string
+	faulty          string // the field that the problem is about, if any
+}
+
+// field is one labelled input.
+type field struct {
+	Name, Label, Type, Hint, Value, Error string
+	Required                              bool
+}
+
+// Field describes an input. A label that ends in "*" makes it required.
+func (f *form) Field(name, label, inputType, hint string) field {
+	shown := field{Name: name, Type: inputType, Hint: hint, Value: f.Get(name)}
+	shown.Label, shown.Required = strings.CutSuffix(label, "*")
+	if f.faulty == name {
+		shown.Error = f.problem
+	}
+	return shown
+}
+
+// Get returns what was typed.
+func (f *form) Get(name string) string { return f.values.Get(name) }
+
+// Chose reports whether an option or a box is chosen.
+func (f *form) Chose(name, value string) bool { return slices.Contains(f.values[name], value) }
+
+// Filled reports whether any of the fields holds something.
+func (f *form) Filled(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return f.Get(name) != "" })
+}
+
+// Problem is the error that belongs to no field.
+func (f *form) Problem() string {
+	if f.faulty != "" {
+		return ""
+	}
+	return f.problem
+}
+
+// suggest fills a field that was not sent.
+func (f *form) suggest(name, value string) {
+	if !f.values.Has(name) {
+		f.values.Set(name, value)
+	}
+}
+
+func (f *form) fieldFor(reason, fallback string) string {
+	switch reason {
+	case "alias-taken":
+		reason = "alias"
+	case "expires-at":
+		reason = "expiresAt"
+	case "date":
+		reason = "reviewDue"
+	}
+	if f.values.Has(reason) {
+		return reason
+	}
+	return fallback
+}
+
+// list splits a field at commas. It is never nil.
+func (f *form) list(name string) []string {
+	items := []string{}
+	for item := range strings.SplitSeq(f.Get(name), ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// moment reads a field that holds a time in the viewer's zone, or nothing.
+func (v *visit) moment(name string) (*time.Time, error) {
+	text := v.form.Get(name)
+	if text == "" {
+		return nil, nil
+	}
+	for _, layout := range []string{localMinute, localMinute + ":05"} {
+		if local, err := time.ParseInLocation(layout, text, v.zone); err == nil {
+			at, err := domain.ParseTime(name, local.UTC().Format(time.RFC3339))
+			return &at, err
+		}
+	}
+	return nil, domain.Refuse(domain.Malformed, name, "Give a date and a time, such as 2030-01-31T09:00.")
+}
+
+func (v *visit) momentText(t *time.Time) string {
+	if t == nil {
+		return ""
+	}
+	return t.In(v.zone).Format(localMinute)
+}

@@ -1,0 +1,85 @@
+package console
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"linkdesk/commands"
+	"linkdesk/domain"
+)
+
+func (c *console) createLink(v *visit) error {
+	request, err := newLink(v)
+	var created commands.Created
+	if err == nil {
+		created, err = c.Commands.CreateLink(v.Context(), v.caller(), v.form.Get("once"), request)
+	}
+	switch {
+	case err == nil && created.Visible:
+		return v.done(linkPath(created.Link.Code), "created", created.Outcome)
+	case err == nil:
+		return v.done("/admin/links", "created", created.Outcome)
+	}
+	v.refused(err, "destination")
+	if v.form.reason == "idempotency-conflict" {
+		v.form.values.Del("once")
+		v.form.problem, v.form.faulty = "This form has already made a link. Send it again to make another.", ""
+	}
+	return c.showLinksFor(v, refusedHost(v))
+}
+
+// refusedHost is the host that the form's destination lacks an approval for, if that is its problem.
+func refusedHost(v *visit) domain.Host {
+	destination, err := domain.ParseDestination(v.form.Get("destination"))
+	if v.form.reason != "host" || err != nil {
+		return ""
+	}
+	return destination.Host()
+}
+
+func newLink(v *visit) (request commands.NewLink, err error) {
+	request = commands.NewLink{
+		Destination: withCampaign(v.form), Title: v.form.Get("title"), Tags: v.form.list("tags"),
+		RedirectType: domain.Temporary,
+	}
+	if alias := strings.TrimSpace(v.form.Get("alias")); alias != "" {
+		request.Alias = &alias
+	}
+	if request.StartsAt, err = v.moment("startsAt"); err == nil {
+		request.ExpiresAt, err = v.moment("expiresAt")
+	}
+	return request, err
+}
+
+// withCampaign adds the UTM fields to the destination as text, because parsing it would respell the rest.
+// A field replaces a parameter of its name.
+func withCampaign(f *form) string {
+	address, fragment, hasFragment := strings.Cut(strings.TrimSpace(f.Get("destination")), "#")
+	for _, name := range []string{"utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content"} {
+		value := strings.TrimSpace(f.Get(name))
+		if value == "" {
+			continue
+		}
+		page, query, _ := strings.Cut(address, "?")
+		pairs := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool {
+			return pair == "" || strings.HasPrefix(pair, name+"=")
+		})
+		address = page + "?" + strings.Join(append(pairs, name+"="+url.QueryEscape(value)), "&")
+	}
+	if hasFragment {
+		return address + "#" + fragment
+	}
+	return address
+}
+
+// requestHost is a second button of the create form, so a refusal keeps the link that was being made.
+func (c *console) requestHost(v *visit) error {
+	host := v.form.Get("requested")
+	_, outcome, err := c.Commands.RequestHost(v.Context(), v.caller(), host, v.form.Get("reason"))
+	if err == nil {
+		return v.done("/admin/links", "requested", outcome)
+	}
+	v.refused(err, "reason")
+	return c.showLinksFor(v, domain.Host(host))
+}
