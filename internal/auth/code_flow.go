@@ -63,7 +63,8 @@ func (a *Authenticator) Redeem(
 	var party struct {
 		ID string `json:"azp"`
 	}
-	if token.Claims(&party) != nil || cmp.Or(party.ID, client.ClientID) != client.ClientID || token.Nonce != attempt.Nonce {
+	forUs := token.Claims(&party) == nil && cmp.Or(party.ID, client.ClientID) == client.ClientID
+	if !forUs || token.Nonce != attempt.Nonce {
 		return domain.Actor{}, badToken("The provider's token was made for another sign-in. Sign in again.")
 	}
 	return a.jwts.admit(ctx, token)
