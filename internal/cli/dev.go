@@ -22,7 +22,7 @@ import (
 const devWelcome = `
 Link Desk is running at %[1]s
 Admin key: %[2]s
-
+%[6]s
 Make a short link (%[3]s is approved):
 
   curl -s %[1]s/v1/links -H 'Authorization: Bearer %[2]s' -H 'Idempotency-Key: %[4]s' ` +
@@ -33,6 +33,12 @@ For other commands, in another terminal:
   . %[5]s
 
 Ctrl-C stops everything and keeps the data.
+`
+
+const devConsole = `
+Open the console (this link signs you in once; later, use the key):
+
+  %s
 `
 
 func devCommand(env Environment) *cobra.Command {
@@ -112,7 +118,15 @@ func (d dev) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(d.env.Out, devWelcome, server.URL(), key, devHost, uuid.New(), shellWord(script))
+	link, err := server.SignInLink(ctx, key)
+	if err != nil {
+		return err
+	}
+	var console string
+	if link != "" {
+		console = fmt.Sprintf(devConsole, link)
+	}
+	_, err = fmt.Fprintf(d.env.Out, devWelcome, server.URL(), key, devHost, uuid.New(), shellWord(script), console)
 	if err != nil {
 		return err
 	}
