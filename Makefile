@@ -2,10 +2,10 @@
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .DEFAULT_GOAL := help
-.PHONY: help run build test soak lint setup
+.PHONY: help run build test test-browser soak lint setup
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: setup build ## Serve on a private Postgres and Redis, with data in .linkdesk (more flags: ARGS=...)
 	@exec bin/linkdesk dev --data .linkdesk $(ARGS)
@@ -17,6 +17,10 @@ build: ## Build bin/linkdesk
 test: setup ## Run every test with the race detector (more flags: ARGS=...)
 	@deploy/setup.sh cc
 	CGO_ENABLED=1 go test -race $(ARGS) ./...
+
+test-browser: setup ## Drive the console in headless Chromium (for pictures: ARGS='-screenshots /full/path')
+	@deploy/setup.sh browser
+	go test -tags browser -count=1 ./internal/browsertest $(ARGS)
 
 soak: SEED ?= $(shell date +%s)
 soak: DURATION ?= 10m

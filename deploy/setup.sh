@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Finds each named tool, installs it if it is missing, or says what to install. Silent when all are there.
 #
-#   deploy/setup.sh [go] [make] [cc] [postgres] [redis] [lint]
+#   deploy/setup.sh [go] [make] [cc] [postgres] [redis] [lint] [browser]
 #
 # Servers come from apt, Homebrew or micromamba, tried in that order. No service is left running or enabled, and
 # no database cluster is created. What belongs to this checkout alone goes under .tools.
@@ -119,6 +119,12 @@ have_postgres() {
 	return 1
 }
 
+# The places searched mirror internal/browsertest/main_test.go.
+have_browser() {
+	have chromium || have chromium-browser || have google-chrome || have google-chrome-stable ||
+		[[ -x "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" ]]
+}
+
 # go_minor prints 26 for the first "go 1.26.8" or "go1.26.8" in its input.
 go_minor() { sed -n 's/.*go \{0,1\}1\.\([0-9][0-9]*\).*/\1/p' | sed -n 1p; }
 
@@ -172,7 +178,12 @@ need() {
 		link_linter || { conda_install 'golangci-lint>=2' golangci-lint && link_linter; } || build_linter ||
 			fail "golangci-lint is missing: run 'go install $lint_module', and put it on PATH"
 		;;
-	*) fail "unknown tool '$1': choose from go, make, cc, postgres, redis and lint" ;;
+	browser)
+		have_browser || apt_install chromium fonts-liberation || true
+		have_browser || fail "Chromium is missing: run 'sudo apt-get install chromium fonts-liberation'" \
+			"or 'brew install --cask google-chrome'"
+		;;
+	*) fail "unknown tool '$1': choose from go, make, cc, postgres, redis, lint and browser" ;;
 	esac
 }
 
