@@ -32,7 +32,7 @@ func (c *console) showAudit(v *visit) error {
 		Position: position, Hash: hash, Types: projections.EventTypes(),
 		Filtered: v.form.Filled("type", "actor", "about", "from", "to"),
 	}
-	filter, err := auditFilter(v)
+	filter, err := c.auditFilter(v)
 	if err != nil {
 		v.refused(err, "")
 		return render(v, "audit", "Audit", page)
@@ -63,13 +63,13 @@ func (c *console) showAudit(v *visit) error {
 }
 
 // auditFilter reads dates as the viewer's days, and "about" as a host if it has a dot, and otherwise as a code.
-func auditFilter(v *visit) (projections.EventFilter, error) {
+func (c *console) auditFilter(v *visit) (projections.EventFilter, error) {
 	params, err := v.params("after", "type", "actor", "about")
 	if err != nil {
 		return projections.EventFilter{}, err
 	}
 	filter, err := readapi.ReadEventFilter(params)
-	if about := strings.TrimSpace(params.Text("about")); strings.Contains(about, "/") {
+	if about := c.withoutBase(params.Text("about")); strings.Contains(about, "/") {
 		filter.Stream = domain.Stream(about)
 	} else if host, notAHost := domain.ParseHost(about); notAHost == nil && strings.Contains(about, ".") {
 		filter.Stream = host.Stream()

@@ -120,7 +120,7 @@ func (c *console) serve(route route, v *visit) (err error) {
 	if !route.public {
 		person, err := c.Desk.Current(v.Request.Request)
 		if is(err, domain.Unauthenticated) {
-			next := ""
+			next := "?done=ended"
 			if v.Method == http.MethodGet {
 				next = "?next=" + url.QueryEscape(v.URL.RequestURI())
 			}

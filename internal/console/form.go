@@ -1,7 +1,9 @@
 package console
 
 import (
+	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -59,6 +61,50 @@ func (f *form) suggest(name, value string) {
 	if !f.values.Has(name) {
 		f.values.Set(name, value)
 	}
+}
+
+// offeredPrefix names the hidden copy of what a field first held.
+const offeredPrefix = "offered-"
+
+// offer is suggest for a field of an edit, which remembers what it first held.
+func (f *form) offer(name, value string) {
+	f.suggest(name, value)
+	f.suggest(offeredPrefix+name, value)
+}
+
+// Offered lists the hidden copies.
+func (f *form) Offered() (copies []field) {
+	for _, name := range slices.Sorted(maps.Keys(f.values)) {
+		if strings.HasPrefix(name, offeredPrefix) {
+			copies = append(copies, field{Name: name, Value: f.Get(name)})
+		}
+	}
+	return copies
+}
+
+// refreshUntouched forgets the version and each field that was left as offered, so that they are offered anew.
+// Saving again then cannot undo someone else's change to those fields.
+func (f *form) refreshUntouched() {
+	for _, offered := range f.Offered() {
+		if name := strings.TrimPrefix(offered.Name, offeredPrefix); f.Get(name) == offered.Value {
+			f.values.Del(name)
+		}
+		f.values.Del(offered.Name)
+	}
+	f.values.Del("version")
+}
+
+// apiName finds the field or parameter that the API's wording of a problem starts with.
+var apiName = regexp.MustCompile(`^(?:The parameter ")?(tz|from|to|host|tag|q|startsAt|expiresAt|reviewDue)"? `)
+
+// blame finds the field that the problem is about, and takes the API's name for it out of the wording.
+func (f *form) blame(fallback string) {
+	if found := apiName.FindStringSubmatch(f.problem); found != nil && f.values.Has(found[1]) {
+		f.faulty = found[1]
+		f.problem = "This " + strings.Replace(f.problem[len(found[0]):], "startsAt", "the start", 1)
+		return
+	}
+	f.faulty = f.fieldFor(f.reason, fallback)
 }
 
 func (f *form) fieldFor(reason, fallback string) string {

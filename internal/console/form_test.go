@@ -26,6 +26,6 @@ func TestASignInEndsOnlyInsideTheConsole(t *testing.T) {
 }
 
 func TestDeniedPathsSplitOnlyBeforeASlash(t *testing.T) {
-	assert.Equal(t, []string{"/out", "/a b,c", "/go"}, splitPaths(" /out /a b,c, /go"))
+	assert.Equal(t, []string{"/out", "/a b,c", "/go"}, splitPaths(" /out /a b,c,/go"))
 	assert.Equal(t, []string{}, splitPaths(" "))
 }

@@ -2,6 +2,8 @@ package console
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -58,17 +60,23 @@ func (c *console) showHosts(v *visit) error {
 		return err
 	}
 	page.Hosts, page.Next = append(page.Hosts, hosts.Items...), v.nextPage("/admin/hosts", hosts.NextCursor)
-	if page.MayManage {
-		requests, err := c.Queries.HostRequests(v.Context(), v.Actor, web.Paging[int64]{Limit: maxQueue})
-		if err != nil {
-			return err
-		}
-		for _, request := range requests.Items {
-			page.Requests = append(page.Requests, requestRow{request, v.when(&request.RequestedAt)})
-		}
+	if page.Requests, err = c.requests(v); err != nil {
+		return err
 	}
 	suggestReviewDue(v)
 	return render(v, "hosts", "Hosts", page)
+}
+
+// requests is the head of the queue, or nothing for someone who may not see it.
+func (c *console) requests(v *visit) (rows []requestRow, err error) {
+	requests, err := c.Queries.HostRequests(v.Context(), v.Actor, web.Paging[int64]{Limit: maxQueue})
+	if is(err, domain.Forbidden) {
+		return nil, nil
+	}
+	for _, request := range requests.Items {
+		rows = append(rows, requestRow{request, v.when(&request.RequestedAt)})
+	}
+	return rows, err
 }
 
 type hostPage struct {
@@ -76,6 +84,7 @@ type hostPage struct {
 	linkList
 	Approved  string
 	MayManage bool
+	Requests  []requestRow
 	Preview   *commands.Takedown
 }
 
@@ -99,6 +108,10 @@ func (c *console) showHostWith(v *visit, preview *commands.Takedown) error {
 	if page.linkList, err = c.listLinks(v, hostPath(name), live); err != nil {
 		return err
 	}
+	if page.Requests, err = c.requests(v); err != nil {
+		return err
+	}
+	page.Requests = slices.DeleteFunc(page.Requests, func(r requestRow) bool { return r.Host != name })
 	suggestReviewDue(v)
 	v.form.suggest("note", *cmp.Or(page.Note, new("")))
 	v.form.suggest("allowedParams", strings.Join(page.AllowedParams, ", "))
@@ -108,8 +121,12 @@ func (c *console) showHostWith(v *visit, preview *commands.Takedown) error {
 
 // approveHost is the short form, which keeps whatever terms the host has.
 func (c *console) approveHost(v *visit) error {
+	host := strings.TrimSpace(v.form.Get("host"))
+	if pasted, notAURL := domain.ParseDestination(host); notAURL == nil {
+		host = string(pasted.Host())
+	}
 	approval, outcome, err := c.Commands.ApproveHost(v.Context(), v.caller(), commands.HostReview{
-		Host: strings.TrimSpace(v.form.Get("host")), ReviewDue: v.form.Get("reviewDue"),
+		Host: host, ReviewDue: v.form.Get("reviewDue"),
 	})
 	if err != nil {
 		v.refused(err, "host")
@@ -142,7 +159,7 @@ func splitPaths(text string) []string {
 	if text = strings.TrimSpace(text); text == "" {
 		return []string{}
 	}
-	return strings.Split(strings.NewReplacer(", /", "\n/", " /", "\n/").Replace(text), "\n")
+	return strings.Split(strings.NewReplacer(", /", "\n/", ",/", "\n/", " /", "\n/").Replace(text), "\n")
 }
 
 func (c *console) revokeHost(v *visit) error {
@@ -159,12 +176,16 @@ func (c *console) declineHost(v *visit) error {
 }
 
 func (c *console) takeDownHost(v *visit) error {
-	preview := v.form.Get("confirmed") == ""
-	takedown, err := c.Commands.TakeDownHost(v.Context(), v.caller(), commands.HostTakedown{
-		Host: v.PathValue("host"), Reason: v.form.Get("reason"), DryRun: preview,
-	})
-	if err == nil && preview {
+	request := commands.HostTakedown{Host: v.PathValue("host"), Reason: v.form.Get("reason"), DryRun: true}
+	takedown, err := c.Commands.TakeDownHost(v.Context(), v.caller(), request)
+	if confirmed := v.form.Get("confirmed"); err == nil && confirmed != strconv.Itoa(takedown.Disabled) {
+		if confirmed != "" {
+			v.form.problem = "The number of links has changed since the preview, so nothing was done. Check it again."
+		}
 		return c.showHostWith(v, &takedown)
+	}
+	if request.DryRun = false; err == nil {
+		takedown, err = c.Commands.TakeDownHost(v.Context(), v.caller(), request)
 	}
 	return c.changedHost(v, "taken-down", takedown.Outcome, err)
 }

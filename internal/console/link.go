@@ -19,9 +19,9 @@ type linkPage struct {
 	Created, Starts, Expires string
 	AsOf                     string // set if the link is shown as it stood then
 
-	MayEdit, MayDisable, MayEnable bool
-	Report                         *report // nil if the viewer may not see the stats
-	History                        []entry
+	MayEdit, MayDisable, MayEnable, Own bool
+	Report                              *report // nil if the viewer may not see the stats
+	History                             []entry
 }
 
 func linkPath(code domain.Code) string { return "/admin/links/" + string(code) }
@@ -88,17 +88,18 @@ func (c *console) linkAtMoment(v *visit, link domain.Link) (linkPage, error) {
 // offerChanges asks the domain what it would let the viewer do, and fills in the edit form.
 func (c *console) offerChanges(v *visit, link domain.Link, page *linkPage) {
 	page.MayEdit = link.RequireEditable(v.Actor, func(int) bool { return true }) == nil
+	page.Own = link.Owner == v.Actor.Subject
 	disables, _ := link.Disable(v.Actor, "")
 	page.MayDisable = len(disables) > 0
 	_, err := link.Enable(v.Actor, domain.Approval{}, time.Now())
 	page.MayEnable = link.DisabledAt != nil && !is(err, domain.Forbidden)
 
 	v.form.suggest("version", strconv.Itoa(link.Version))
-	v.form.suggest("destination", string(link.Destination))
-	v.form.suggest("title", link.Title)
-	v.form.suggest("tags", strings.Join(link.Tags, ", "))
-	v.form.suggest("startsAt", v.momentText(link.StartsAt))
-	v.form.suggest("expiresAt", v.momentText(link.ExpiresAt))
+	v.form.offer("destination", string(link.Destination))
+	v.form.offer("title", link.Title)
+	v.form.offer("tags", strings.Join(link.Tags, ", "))
+	v.form.offer("startsAt", v.momentText(link.StartsAt))
+	v.form.offer("expiresAt", v.momentText(link.ExpiresAt))
 }
 
 func (c *console) qr(format readapi.QRFormat, contentType string) func(*visit) error {

@@ -20,8 +20,9 @@ func (c *console) changeLink(
 	outcome, err := change(link)
 	if err != nil {
 		if v.refused(err, field); is(err, domain.Stale) {
-			v.form.values.Del("version")
-			v.form.problem = "Someone changed this link while you were editing. Check it, then save again."
+			v.form.refreshUntouched()
+			v.form.problem = "Someone changed this link while you were editing. The form now has their changes, " +
+				"and yours where you made any. Check it, then save again."
 		}
 		return c.showLink(v)
 	}

@@ -73,13 +73,18 @@ func withCampaign(f *form) string {
 	return address
 }
 
-// requestHost is a second button of the create form, so a refusal keeps the link that was being made.
+// requestHost is a second button of the create form, which keeps the link that was being made.
 func (c *console) requestHost(v *visit) error {
-	host := v.form.Get("requested")
-	_, outcome, err := c.Commands.RequestHost(v.Context(), v.caller(), host, v.form.Get("reason"))
-	if err == nil {
-		return v.done("/admin/links", "requested", outcome)
+	destination, err := domain.ParseDestination(v.form.Get("destination"))
+	if err != nil {
+		v.refused(err, "destination")
+		return c.showLinks(v)
 	}
-	v.refused(err, "reason")
-	return c.showLinksFor(v, domain.Host(host))
+	_, _, err = c.Commands.RequestHost(v.Context(), v.caller(), string(destination.Host()), v.form.Get("reason"))
+	if err != nil {
+		v.refused(err, "reason")
+		return c.showLinksFor(v, destination.Host())
+	}
+	v.notice = "requested"
+	return c.showLinks(v)
 }

@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -20,8 +21,9 @@ type linkRow struct {
 }
 
 type linkList struct {
-	Rows []linkRow
-	Next string
+	Rows  []linkRow
+	Next  string
+	Owner string // whose links these are, as a filter
 }
 
 type linksPage struct {
@@ -37,10 +39,16 @@ func (c *console) linksRequest(v *visit) (readapi.LinksRequest, error) {
 		return readapi.LinksRequest{}, err
 	}
 	request, err := readapi.ReadLinksRequest(params)
+	request.Text = c.withoutBase(request.Text)
 	if request.Owner == "" && !v.Actor.May(domain.CreateLinks()) && v.Actor.May(domain.ReadAnyLink()) {
 		request.Owner = "all"
 	}
 	return request, err
+}
+
+// withoutBase turns a pasted short URL into its code.
+func (c *console) withoutBase(text string) string {
+	return strings.TrimPrefix(strings.TrimSpace(text), c.Queries.Base.ShortURL(""))
 }
 
 func pagingOf[K any](v *visit) (web.Paging[K], error) {
@@ -61,7 +69,7 @@ func (c *console) listLinks(v *visit, path string, request readapi.LinksRequest)
 		return linkList{}, err
 	}
 	recent, err := c.Queries.RecentClicks(v.Context(), v.Actor, links.Items)
-	list := linkList{Next: v.nextPage(path, links.NextCursor)}
+	list := linkList{Next: v.nextPage(path, links.NextCursor), Owner: request.Owner}
 	for _, link := range links.Items {
 		row := linkRow{Link: link, Created: v.when(&link.CreatedAt)}
 		if clicks, permitted := recent[link.Code]; permitted {

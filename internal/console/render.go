@@ -50,6 +50,7 @@ const noticeLagging notice = "lagging"
 func (n notice) text() string {
 	return map[notice]string{
 		noticeLagging: "Saved. The lists are catching up, so it may take a moment to show.",
+		"ended":       "Your session had ended, so nothing was saved. Sign in and try again.",
 		"created":     "Your link is ready.",
 		"edited":      "Your changes are saved.",
 		"disabled":    "The link is disabled.",
@@ -99,7 +100,7 @@ type view[T any] struct {
 func render[T any](v *visit, name, title string, page T) error {
 	var html bytes.Buffer
 	err := v.pages[name].ExecuteTemplate(&html, "layout", view[T]{
-		Title: title, Person: v.name, Notice: notice(v.URL.Query().Get("done")).text(), Zone: v.zone.String(),
+		Title: title, Person: v.name, Notice: v.notice.text(), Zone: v.zone.String(),
 		Sections: sectionsFor(v.Actor, v.URL.Path), Form: v.form, Page: page,
 		Reloads: v.Method == http.MethodGet && v.name != "",
 	})

@@ -30,11 +30,13 @@ type visit struct {
 	name   string // of the person who is signed in
 	zone   *time.Location
 	form   *form
+	notice notice
 	status int
 }
 
 func newVisit(p pages, w http.ResponseWriter, r *web.Request) *visit {
 	v := &visit{Request: r, w: w, pages: p, zone: time.UTC, form: &form{values: r.URL.Query()}, status: http.StatusOK}
+	v.notice = notice(r.URL.Query().Get("done"))
 	if cookie, err := r.Cookie(zoneCookie); err == nil && cookie.Value != "Local" {
 		if zone, err := time.LoadLocation(cookie.Value); err == nil {
 			v.zone = zone
@@ -121,6 +123,6 @@ func (v *visit) refused(err error, fallback string) {
 	v.status, v.form.problem, v.form.reason = status, refusal.Detail, refusal.Reason
 	if refusal.Kind == domain.Malformed || refusal.Kind == domain.Rejected || refusal.Kind == domain.Conflict ||
 		refusal.Kind == domain.Unauthenticated {
-		v.form.faulty = v.form.fieldFor(refusal.Reason, fallback)
+		v.form.blame(fallback)
 	}
 }

@@ -33,7 +33,7 @@ func TestTheConsoleRefusesCrossSiteFormsAndMakesOneLinkAForm(t *testing.T) {
 	session := consoleSession(t, s, s.Mia.Token)
 	form := url.Values{"once": {"a"}, "destination": {testapp.Destination}}
 	postForm(s.Server, "/admin/links", form, session, testapp.With("Sec-Fetch-Site", "cross-site")).Expect(403)
-	assert.Equal(t, "/admin/sign-in", postForm(s.Server, "/admin/links", form).Expect(303).Header.Get("Location"))
+	assert.Contains(t, postForm(s.Server, "/admin/links", form).Expect(303).Header.Get("Location"), "/admin/sign-in")
 	assert.Empty(t, testapp.All[wire.Event](s.Admin, "/v1/events?type=LinkCreated"))
 
 	other := s.Serve().AwaitReady()
@@ -87,4 +87,29 @@ func TestTheConsoleAnswersBadInputWithAPageThatNamesIt(t *testing.T) {
 	postForm(s.Server, "/admin/links", url.Values{"title": {strings.Repeat("a", 70_000)}}, session).Expect(413)
 	s.Browse(http.MethodGet, "/admin/nothing", session).Expect(404)
 	assert.Contains(t, s.Browse(http.MethodGet, "/admin/stats?format=csv&by=links", session).Expect(200).Body, "clicks")
+}
+
+func TestAConflictingEditKeepsWhatWasTypedAndTakesTheRestFromTheOtherPerson(t *testing.T) {
+	s := start(t)
+	session, code := consoleSession(t, s, s.Mia.Token), s.Mia.NewCode()
+	patchLink(s.Mia, code, 1, `{"destination": "`+testapp.Destination+`/moved"}`).Expect(200)
+	testapp.Eventually(t, "the edit shows", func() bool {
+		return testapp.Read[wire.Link](s.Mia, pathOf(code)).Version == 2
+	})
+	page := postForm(s.Server, "/admin/links/"+string(code)+"/edit", url.Values{
+		"version": {"1"}, "destination": {testapp.Destination}, "offered-destination": {testapp.Destination},
+		"title": {"Mine"}, "offered-title": {""},
+	}, session).Expect(412).Body
+	assert.Contains(t, page, `name="destination" value="`+testapp.Destination+`/moved"`)
+	assert.Contains(t, page, `name="title" value="Mine"`)
+}
+
+func TestATakedownThatHasOutgrownItsPreviewIsPreviewedAgain(t *testing.T) {
+	s := start(t)
+	session, code := consoleSession(t, s, s.Admin.Token), s.Mia.NewCode()
+	s.Mia.NewCode()
+	form := url.Values{"reason": {"Lapsed"}, "confirmed": {"1"}}
+	page := postForm(s.Server, "/admin/hosts/"+testapp.Host+"/takedown", form, session).Expect(200).Body
+	assert.Contains(t, page, "This takes down 2 links")
+	assert.False(t, testapp.Read[wire.Link](s.Mia, pathOf(code)).Takedown)
 }

@@ -39,3 +39,10 @@ document.addEventListener('submit', event => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// Enter would press the form's first button, and the offer has its own.
+document.querySelector('.offer')?.addEventListener('keydown', event => {
+  if (event.key !== 'Enter' || !event.target.matches('input')) return;
+  event.preventDefault();
+  event.currentTarget.querySelector('button').click();
+});
