@@ -22,17 +22,7 @@ func eventsExport(env Environment) *cobra.Command {
 		Example: "  linkdesk events export > events.jsonl",
 		Args:    cobra.NoArgs,
 	}
-	loader := config.NewLoader(cmd.Flags(), config.Database)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		c, err := loader.Load(env.Getenv)
-		if err != nil {
-			return err
-		}
-		auditor, err := app.OpenAuditor(cmd.Context(), c.Postgres)
-		if err != nil {
-			return err
-		}
-		defer auditor.Close()
+	return withAuditor(env, cmd, config.Database, func(auditor *app.Operator, _ config.Config, _ []string) error {
 		bar := newProgress(env.Err, "exporting")
 		head, err := auditor.Log.Export(cmd.Context(), env.Out, bar.set)
 		if bar.finish(); err != nil {
@@ -40,8 +30,7 @@ func eventsExport(env Environment) *cobra.Command {
 		}
 		cmd.PrintErrf("Exported %d events. Head: %s\nAPI keys and clicks are not in an export.\n", head.Position, head.Hash)
 		return nil
-	}
-	return cmd
+	})
 }
 
 func eventsRestore(env Environment) *cobra.Command {

@@ -37,17 +37,8 @@ func statusCommand(env Environment) *cobra.Command {
 		Args:  cobra.NoArgs,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
-	loader := config.NewLoader(cmd.Flags(), config.Database|config.Redis)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		c, err := loader.Load(env.Getenv)
-		if err != nil {
-			return err
-		}
-		auditor, err := app.OpenAuditor(cmd.Context(), c.Postgres)
-		if err != nil {
-			return err
-		}
-		defer auditor.Close()
+	const both = config.Database | config.Redis
+	return withAuditor(env, cmd, both, func(auditor *app.Operator, c config.Config, _ []string) error {
 		status, err := auditor.Maintenance(c.Redis, env.logger(slog.LevelWarn)).Status(cmd.Context())
 		if err != nil {
 			return err
@@ -57,8 +48,7 @@ func statusCommand(env Environment) *cobra.Command {
 			return json.NewEncoder(env.Out).Encode(report)
 		}
 		return report.print(env)
-	}
-	return cmd
+	})
 }
 
 func newStatusReport(status projections.Status) statusReport {
