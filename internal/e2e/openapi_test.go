@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"linkdesk/internal/importer"
 	"linkdesk/readapi"
 	"linkdesk/writeapi"
 )
@@ -23,7 +24,8 @@ func TestTheDocumentIsValidAndListsExactlyTheRoutesThatAreServed(t *testing.T) {
 		return fmt.Sprint(method, " ", path, " public=", public, slices.Sorted(slices.Values(params)))
 	}
 	var served, documented []string
-	for _, route := range slices.Concat(readapi.Routes(new(readapi.Queries)), writeapi.Routes(nil, nil, "")) {
+	routes := slices.Concat(readapi.Routes(new(readapi.Queries)), writeapi.Routes(nil, nil, ""), importer.Routes(nil))
+	for _, route := range routes {
 		served = append(served, describe(route.Method, route.Path, route.Public, route.Params))
 		if !route.Public {
 			s.Client("").Do(route.Method, strings.NewReplacer("{", "", "}", "").Replace(route.Path), "").Expect(401)

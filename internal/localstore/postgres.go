@@ -88,10 +88,13 @@ func (p *Postgres) initdb(ctx context.Context, ctype string) error {
 	}
 	args := []string{
 		"--pgdata", p.childPath("new"), "--username", superuser, "--pwfile", p.childPath("password"),
-		"--auth=scram-sha-256", "--encoding=UTF8", "--locale=C", "--lc-ctype=" + ctype,
+		"--encoding=UTF8", "--locale=C", "--lc-ctype=" + ctype,
 	}
 	if slices.Contains(p.settings, "fsync=off") {
-		args = append(args, "--no-sync")
+		// A throwaway cluster takes thousands of connections, and stretching a random password protects nothing.
+		args = append(args, "--no-sync", "--auth=md5")
+	} else {
+		args = append(args, "--auth=scram-sha-256")
 	}
 	initdb, err := p.run("initdb", args)
 	if err != nil {
