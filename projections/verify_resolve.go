@@ -1,16 +1,55 @@
 package projections
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/redis/go-redis/v9"
 
 	"linkdesk/domain"
 )
 
 // keysPerCheck is how many of a partition's entries are read with its checkpoint in one command.
 const keysPerCheck = 500
+
+// keys lists every key of the server, or of each master of a Cluster.
+func (t *ResolveTable) keys(ctx context.Context) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		nodes, err := t.nodes(ctx)
+		for _, node := range nodes {
+			keys := node.Scan(ctx, 0, "", keysPerCheck).Iterator()
+			for key := range keys.Vals(ctx) {
+				if !yield(key, nil) {
+					return
+				}
+			}
+			err = cmp.Or(err, keys.Err())
+		}
+		if err != nil {
+			yield("", err)
+		}
+	}
+}
+
+func (t *ResolveTable) nodes(ctx context.Context) (nodes []redis.Cmdable, err error) {
+	cluster, ok := t.client.(*redis.ClusterClient)
+	if !ok {
+		return []redis.Cmdable{t.client}, nil
+	}
+	var mu sync.Mutex
+	err = cluster.ForEachMaster(ctx, func(_ context.Context, master *redis.Client) error {
+		mu.Lock()
+		defer mu.Unlock()
+		nodes = append(nodes, master)
+		return nil
+	})
+	return nodes, err
+}
 
 // compareResolve checks the entries that Redis holds, and counts them. An absent entry is no fault.
 func (m *Maintenance) compareResolve(ctx context.Context) (int64, error) {
@@ -25,8 +64,10 @@ func (m *Maintenance) compareResolve(ctx context.Context) (int64, error) {
 	for number := range prefixes {
 		prefixes[number] = entryKey(number, "")
 	}
-	keys := m.table.client.Scan(ctx, 0, "", keysPerCheck).Iterator()
-	for key := range keys.Vals(ctx) {
+	for key, err := range m.table.keys(ctx) {
+		if err != nil {
+			return 0, fmt.Errorf("read the resolve table: %w", err)
+		}
 		number := slices.IndexFunc(prefixes[:], func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 		if number < 0 || key == metaKey(number) {
 			continue
@@ -36,9 +77,6 @@ func (m *Maintenance) compareResolve(ctx context.Context) (int64, error) {
 				return 0, err
 			}
 		}
-	}
-	if err := keys.Err(); err != nil {
-		return 0, fmt.Errorf("read the resolve table: %w", err)
 	}
 	for number := range waiting {
 		if err := check(number); err != nil {

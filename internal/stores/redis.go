@@ -2,6 +2,7 @@ package stores
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -25,12 +26,20 @@ func (r Redis) Quick() redis.UniversalClient { return r.open(pace{50 * time.Mill
 // Patient opens a client for projectors.
 func (r Redis) Patient() redis.UniversalClient { return r.open(pace{3 * time.Second, 1}) }
 
-// ParseRedis reads a redis:// or rediss:// URL. Its error continues a sentence about the setting.
+// ParseRedis reads the URL of one server, a Cluster or Sentinels. Its error continues a sentence about the setting.
 func ParseRedis(text string) (Redis, error) {
+	scheme, rest, _ := strings.Cut(text, "://")
+	switch plain, kind, _ := strings.Cut(scheme, "+"); kind {
+	case "cluster":
+		return parseCluster(plain, rest)
+	case "sentinel":
+		return parseSentinel(plain, rest)
+	}
 	options, err := redis.ParseURL(text)
 	if err != nil {
 		// go-redis's message can quote the password.
-		return Redis{}, errors.New("must be a URL such as redis://:password@host:6379/0, or rediss:// for TLS")
+		return Redis{}, errors.New("must be a URL such as redis://:password@host:6379/0, " +
+			"rediss:// for TLS, redis+cluster:// or redis+sentinel://")
 	}
 	return Redis{func(p pace) redis.UniversalClient {
 		o := *options
