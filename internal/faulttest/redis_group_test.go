@@ -65,7 +65,8 @@ func startNode(t *testing.T, password, settings string, flags ...string) (n node
 }
 
 // traffic makes links, and keeps visiting them until the test ends. Each even one is disabled.
-func (r *rig) traffic() (codes []domain.Code) {
+func (r *rig) traffic() {
+	var codes []domain.Code
 	for n := range 12 {
 		if codes = append(codes, r.link()); n%2 == 0 {
 			r.disable(codes[n])
@@ -84,7 +85,6 @@ func (r *rig) traffic() (codes []domain.Code) {
 		}
 	})
 	r.t.Cleanup(func() { close(done); visitor.Wait() })
-	return codes
 }
 
 func TestLosingAMasterOfAClusterGivesNoWrongAnswer(t *testing.T) {
