@@ -2,6 +2,7 @@ package testapp
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -81,8 +82,16 @@ func (p *Process) Kill() {
 	}
 }
 
-// Freeze sends SIGSTOP.
-func (p *Process) Freeze() { require.NoError(p.server.t, p.cmd.Process.Signal(syscall.SIGSTOP)) }
+// Freeze sends SIGSTOP and waits for it to take hold: until then, the process's other threads run on.
+func (p *Process) Freeze() {
+	require.NoError(p.server.t, p.cmd.Process.Signal(syscall.SIGSTOP))
+	var status syscall.WaitStatus
+	err := error(syscall.EINTR)
+	for errors.Is(err, syscall.EINTR) {
+		_, err = syscall.Wait4(p.cmd.Process.Pid, &status, syscall.WUNTRACED, nil)
+	}
+	require.NoError(p.server.t, err)
+}
 
 // Thaw sends SIGCONT.
 func (p *Process) Thaw() { require.NoError(p.server.t, p.cmd.Process.Signal(syscall.SIGCONT)) }
