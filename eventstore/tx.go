@@ -41,12 +41,15 @@ func (tx *Tx) Key(id domain.KeyID) (domain.Key, error) {
 	return replayStream[domain.Key](tx, id.Stream())
 }
 
-func replayStream[A domain.Aggregate[A]](tx *Tx, stream domain.Stream) (A, error) {
-	var state A
+func replayStream[A domain.Aggregate[A]](tx *Tx, stream domain.Stream) (state A, err error) {
 	records, err := tx.batch.stream(stream)
 	if err != nil {
 		return state, err
 	}
+	return foldRecords[A](records)
+}
+
+func foldRecords[A domain.Aggregate[A]](records []Record) (state A, err error) {
 	for _, record := range records {
 		fact, err := record.Fact()
 		if err != nil {

@@ -75,17 +75,6 @@ func ReplayEach[A domain.Aggregate[A]](
 	}
 }
 
-func foldRecords[A domain.Aggregate[A]](records []Record) (state A, err error) {
-	for _, record := range records {
-		fact, err := record.Fact()
-		if err != nil {
-			return state, err
-		}
-		state = state.Evolve(fact)
-	}
-	return state, nil
-}
-
 // WalkKeys reads the api_keys table in the order in which ReplayEach gives keys.
 func WalkKeys(ctx context.Context, tx pgx.Tx) (*Walk[domain.Key], error) {
 	return NewWalk(ctx, tx, "key_rows", scanKey, selectKeys+`ORDER BY id COLLATE "C"`)

@@ -54,22 +54,21 @@ func (c eventConsumer) consume(ctx context.Context, msg *message.Message) (bool,
 }
 
 func (c eventConsumer) catchUp(ctx context.Context, feed *eventstore.Feed) (int64, error) {
+	position, head, err := c.advance(ctx, feed.SkipTo)
+	return max(0, head-position), err
+}
+
+// advance is a round. It tells sawHead the head before it works towards it.
+func (c eventConsumer) advance(ctx context.Context, sawHead func(int64)) (position, head int64, err error) {
 	g, err := newGoal(ctx, c.log)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	feed.SkipTo(g.head)
-	position, err := c.projector.advance(ctx, g)
-	return max(0, g.head-position), err
+	sawHead(g.head)
+	position, err = c.projector.advance(ctx, g)
+	return position, g.head, err
 }
 
 func eventRound(log *eventstore.Store, projector eventProjector) round {
-	return func(ctx context.Context) (int64, int64, error) {
-		g, err := newGoal(ctx, log)
-		if err != nil {
-			return 0, 0, err
-		}
-		position, err := projector.advance(ctx, g)
-		return position, g.head, err
-	}
+	return withoutFeed(eventConsumer{log, projector}.advance)
 }

@@ -14,6 +14,11 @@ const switchPause = 250 * time.Millisecond
 // round works for about roundBudget, and stamps the projection if it reaches the head.
 type round func(context.Context) (position, head int64, err error)
 
+// withoutFeed makes a round of a consumer's advance, for a rebuild, which has no feed to steer.
+func withoutFeed(advance func(context.Context, func(head int64)) (int64, int64, error)) round {
+	return func(ctx context.Context) (int64, int64, error) { return advance(ctx, func(int64) {}) }
+}
+
 // tableSet describes a Postgres projection to a rebuild.
 type tableSet struct {
 	name   Name
@@ -33,8 +38,7 @@ func (m *Maintenance) linksTables() tableSet {
 func (m *Maintenance) clicksTables() tableSet {
 	tables := []string{"click_days", "click_months", "click_batches_set_aside"}
 	return tableSet{ClicksName, tables, func(pool *pgxpool.Pool) round {
-		projector := newClicksProjector(pool, m.logger, nil)
-		return func(ctx context.Context) (int64, int64, error) { return projector.advance(ctx, func(int64) {}) }
+		return withoutFeed(newClicksProjector(pool, m.logger, nil).advance)
 	}, seedFromSealed}
 }
 
