@@ -69,8 +69,9 @@ func (t *tableCheck[T]) name(row T) string {
 // linkRow is a link with the columns that are derived from it.
 type linkRow struct {
 	domain.Link
-	Fold domain.Fold
-	Host domain.Host
+	Fold   domain.Fold
+	Host   domain.Host
+	Search string
 }
 
 // widerRow has further columns after those that a scanning function knows.
@@ -86,10 +87,10 @@ func (r widerRow) Scan(into ...any) error {
 func (c *Comparison) compareLinks(ctx context.Context, tx pgx.Tx) error {
 	rows, err := eventstore.NewWalk(ctx, tx, "link_rows", func(row pgx.CollectableRow) (linkRow, error) {
 		var l linkRow
-		link, err := scanLink(widerRow{row, []any{&l.Fold, &l.Host}})
+		link, err := scanLink(widerRow{row, []any{&l.Fold, &l.Host, &l.Search}})
 		l.Link = link
 		return l, err
-	}, `SELECT `+linkColumns+`, fold, host FROM links ORDER BY fold, code`)
+	}, `SELECT `+linkColumns+`, fold, host, search FROM links ORDER BY fold, code`)
 	if err != nil {
 		return err
 	}
@@ -98,7 +99,8 @@ func (c *Comparison) compareLinks(ctx context.Context, tx pgx.Tx) error {
 	err = eventstore.ReplayEach(ctx, tx, domain.Code("").Stream(), c.Position, func(family domain.Family) error {
 		slices.SortFunc(family, func(a, b domain.Link) int { return cmp.Compare(a.Code, b.Code) })
 		for _, link := range family {
-			if err := table.require(ctx, linkRow{link, link.Code.Fold(), link.Destination.Host()}); err != nil {
+			want := linkRow{link, link.Code.Fold(), link.Destination.Host(), searchText(link)}
+			if err := table.require(ctx, want); err != nil {
 				return err
 			}
 			c.Links++

@@ -56,7 +56,7 @@ func TestVerifyRaisesNoAlarmUnderWritesOrWithALaggingProjector(t *testing.T) {
 
 func TestVerifyNamesWhatWasChangedInPostgres(t *testing.T) {
 	s := start(t)
-	s.Mia.Link(wire.CreateLink{Alias: new("spring")})
+	s.Mia.Link(wire.CreateLink{Alias: new("spring"), Title: "Frühling 春"})
 	testapp.Eventually(t, "the link is projected", func() bool {
 		return strings.Contains(s.Succeed("verify"), "links (1)")
 	})
@@ -71,6 +71,7 @@ func TestVerifyNamesWhatWasChangedInPostgres(t *testing.T) {
 		{`UPDATE api_keys SET id = '!' || id`, "has no events"},
 		{`UPDATE hosts SET timeless_links = 7`, "differs from its events in TimelessLinks"},
 		{`UPDATE hosts SET status = 'revoked'`, "differs from its events in Status"},
+		{`UPDATE links SET search = 'https://other.example/'`, `"spring" differs from its events in Search`},
 		{`UPDATE links SET destination = 'https://other.example/'`, `"spring" differs from its events in Destination`},
 		{`UPDATE links SET fold = 'a', code = 'a'`, `"a" has no events`},
 		{`DELETE FROM links`, `"spring" is missing`},
