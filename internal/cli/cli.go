@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"linkdesk/domain"
+	"linkdesk/internal/version"
 )
 
 // Environment is what the process was started with.
@@ -26,12 +27,13 @@ func Run(ctx context.Context, env Environment) int {
 	root := &cobra.Command{
 		Use:           "linkdesk",
 		Short:         "A self-hosted URL shortener that can prove who pointed a link where",
+		Version:       version.Current().String(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.AddCommand(devCommand(env), serveCommand(env), migrateCommand(env), tokenCommand(env),
 		statusCommand(env), rebuildCommand(env), verifyCommand(env), eventsCommand(env),
-		linkCommand(env), hostCommand(env), exportCommand(env), importCommand(env))
+		linkCommand(env), hostCommand(env), exportCommand(env), importCommand(env), versionCommand(env))
 	explainArgs(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
