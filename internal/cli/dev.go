@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +31,7 @@ For other commands, in another terminal:
 
   . %[5]s
 
-Ctrl-C stops everything and keeps the data.
+Ctrl-C stops everything and keeps the data in %[7]s.
 `
 
 const devConsole = `
@@ -48,7 +47,8 @@ func devCommand(env Environment) *cobra.Command {
 		Example: "  linkdesk dev --data ./data",
 		Args:    cobra.NoArgs,
 	}
-	data := cmd.Flags().String("data", "", "the folder for the stores, by default ~/.local/share/linkdesk")
+	data := cmd.Flags().String("data", "",
+		"the folder for the stores, by default $XDG_DATA_HOME/linkdesk or ~/.local/share/linkdesk")
 	loader := config.NewLoader(cmd.Flags(), config.Server)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		c, err := loader.Load(env.Getenv)
@@ -71,15 +71,18 @@ func devCommand(env Environment) *cobra.Command {
 	return cmd
 }
 
+// devFolder never depends on the working folder unless it is given, so every start finds the same data.
 func devFolder(given string, getenv func(string) string) (string, error) {
 	if given != "" {
 		return filepath.Abs(given)
 	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("give --data: %w", err)
+	if shared := getenv("XDG_DATA_HOME"); filepath.IsAbs(shared) {
+		return filepath.Join(shared, "linkdesk"), nil
 	}
-	return filepath.Join(cmp.Or(getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "linkdesk"), nil
+	if home := getenv("HOME"); filepath.IsAbs(home) {
+		return filepath.Join(home, ".local", "share", "linkdesk"), nil
+	}
+	return "", errors.New("HOME does not name a folder to keep the data in: give --data")
 }
 
 type dev struct {
@@ -90,6 +93,9 @@ type dev struct {
 }
 
 func (d dev) run(ctx context.Context) (err error) {
+	if err := os.MkdirAll(d.dir, 0o700); err != nil {
+		return fmt.Errorf("cannot keep the data in %s: %w; choose another --data", d.dir, err)
+	}
 	local, err := localstore.Open(ctx, d.dir)
 	if err != nil {
 		return err
@@ -126,7 +132,8 @@ func (d dev) run(ctx context.Context) (err error) {
 	if link != "" {
 		console = fmt.Sprintf(devConsole, link)
 	}
-	_, err = fmt.Fprintf(d.env.Out, devWelcome, server.URL(), key, devHost, uuid.New(), shellWord(script), console)
+	_, err = fmt.Fprintf(d.env.Out, devWelcome,
+		server.URL(), key, devHost, uuid.New(), shellWord(script), console, d.dir)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,9 @@ func writeDevScript(dir, url, key string, local *localstore.Stores) (string, err
 		"export LINKDESK_DATABASE_URL=%s\nexport LINKDESK_REDIS_URL=%s\n",
 		shellWord(url), shellWord(key), shellWord(local.DatabaseURL), shellWord(local.RedisURL))
 	if binary, err := os.Executable(); err == nil {
-		script += "export PATH=" + shellWord(filepath.Dir(binary)) + `:"$PATH"` + "\n"
+		// An installed binary is found already, and moving /usr/bin to the front would shadow the user's own programs.
+		script += fmt.Sprintf(`[ "$(command -v linkdesk)" -ef %s ] || export PATH=%s:"$PATH"`+"\n",
+			shellWord(binary), shellWord(filepath.Dir(binary)))
 	}
 	return file, os.WriteFile(file, []byte(script), 0o600)
 }

@@ -61,3 +61,22 @@ func TestDevPrintsACurlLineThatWorksAndKeepsItsDataOverARestart(t *testing.T) {
 	listed := shell(`. ` + data + `/env && curl -s "$LINKDESK_URL/v1/links" -H "Authorization: Bearer $LINKDESK_TOKEN"`)
 	assert.Contains(t, listed, regexp.MustCompile(`"code":"\w+"`).FindString(created))
 }
+
+func TestDevNamesTheDataFolderThatItCannotMake(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "file") // not even root can make a folder under it
+	require.NoError(t, os.WriteFile(file, nil, 0o600))
+	for _, c := range []struct{ home, dataHome, want string }{
+		{home: file, want: file + "/.local/share/linkdesk"},
+		{home: file, dataHome: "relative", want: file + "/.local/share/linkdesk"},
+		{home: file, dataHome: file + "/shared", want: file + "/shared/linkdesk"},
+		{dataHome: file + "/shared", want: file + "/shared/linkdesk"},
+		{want: "HOME does not name a folder"},
+	} {
+		variables := map[string]string{"HOME": c.home, "XDG_DATA_HOME": c.dataHome}
+		result := testapp.Run(t.Context(), []string{"dev"}, func(name string) string { return variables[name] })
+		assert.Equal(t, 1, result.Code)
+		assert.Contains(t, result.Err, c.want)
+		assert.Contains(t, result.Err, "--data")
+	}
+}

@@ -15,13 +15,25 @@ import (
 // oldestPostgres and the places searched below are mirrored in deploy/setup.sh, which installs what is missing.
 const oldestPostgres = 15
 
-// programDirs lists where to look for a program: PATH, the set-up script's environment, then Homebrew.
+// programDirs lists where to look for a program: PATH, what was installed for this binary alone, then the
+// system's and Homebrew's folders, which a short PATH may lack.
 func programDirs() []string {
 	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
 	if self, err := os.Executable(); err == nil {
-		dirs = append(dirs, filepath.Join(filepath.Dir(self), "..", ".tools", "bin")) // seen from bin/linkdesk
+		dirs = append(dirs, privateDirs(self)...)
 	}
-	return append(dirs, "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin")
+	return append(dirs, "/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/home/linuxbrew/.linuxbrew/bin")
+}
+
+// privateDirs is where deploy/setup.sh puts programs for a clone's bin/linkdesk, and deploy/install.sh for
+// PREFIX/bin/linkdesk. A binary anywhere else has none: the folder above it may be one that anybody can write to.
+func privateDirs(binary string) []string {
+	binary, err := filepath.EvalSymlinks(binary)
+	if err != nil || filepath.Base(filepath.Dir(binary)) != "bin" {
+		return nil
+	}
+	root := filepath.Dir(filepath.Dir(binary))
+	return []string{filepath.Join(root, ".tools", "bin"), filepath.Join(root, "lib", "linkdesk", "bin")}
 }
 
 // postgresDirs adds the places where packages keep the server off PATH.
@@ -50,8 +62,8 @@ func findRedis(dirs []string) (string, error) {
 			return program, nil
 		}
 	}
-	return "", errors.New("redis-server was not found: run `make setup`, " +
-		"`apt-get install redis-server` or `brew install redis`")
+	return "", errors.New("redis-server was not found: run " +
+		"`sudo apt-get install redis-server` or `brew install redis`")
 }
 
 // findPostgres returns the first directory with a usable server and its initdb. Existing data can be read only
@@ -75,10 +87,11 @@ func findPostgres(ctx context.Context, dirs []string, dataVersion int) (string, 
 	}
 	if dataVersion != 0 {
 		return "", fmt.Errorf("the data was written by Postgres %[1]d, which was not found: run "+
-			"`apt-get install postgresql-%[1]d` or `brew install postgresql@%[1]d`, or choose another --data", dataVersion)
+			"`sudo apt-get install postgresql-%[1]d` or `brew install postgresql@%[1]d`, or choose another --data",
+			dataVersion)
 	}
-	return "", fmt.Errorf("no Postgres server of version %d or later was found: run `make setup`, "+
-		"`apt-get install postgresql` or `brew install postgresql@17`", oldestPostgres)
+	return "", fmt.Errorf("no Postgres server of version %d or later was found: run "+
+		"`sudo apt-get install postgresql` or `brew install postgresql@17`", oldestPostgres)
 }
 
 // postgresVersion returns the program's major version, or 0 if it does not run.
