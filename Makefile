@@ -1,18 +1,27 @@
-# deploy/setup.sh links what it installs for this checkout into .tools/bin.
-export PATH := $(CURDIR)/.tools/bin:$(PATH)
+# deploy/setup.sh links what it installs for this checkout into .tools/bin. sudo drops Go's folder from PATH.
+export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/local/go/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help run build test test-browser soak lint setup
+.PHONY: help run build install uninstall dist test test-browser soak bench lint check-alerts check-package setup
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: setup build ## Serve on a private Postgres and Redis, with data in .linkdesk (more flags: ARGS=...)
 	@exec bin/linkdesk dev --data .linkdesk $(ARGS)
 
 build: ## Build bin/linkdesk
 	@deploy/setup.sh go
-	go build -o bin/linkdesk ./cmd/linkdesk
+	deploy/build.sh bin/linkdesk
+
+install: build ## Install in /usr/local/bin, or without the right to in ~/.local/bin (to choose: PREFIX=... DESTDIR=...)
+	@deploy/install.sh install
+
+uninstall: ## Remove what install put there, and keep the data (give the same PREFIX)
+	@deploy/install.sh uninstall
+
+dist: ## Build archives and Debian packages in dist (to choose: PLATFORMS='linux/amd64 darwin/arm64')
+	@deploy/dist.sh dist $(PLATFORMS)
 
 test: setup ## Run every test with the race detector (more flags: ARGS=...)
 	@deploy/setup.sh cc
@@ -27,9 +36,22 @@ soak: DURATION ?= 10m
 soak: setup ## Run the model test for ten minutes under a new seed (to override: SEED=7 DURATION=1h)
 	MODEL_SEED=$(SEED) MODEL_DURATION=$(DURATION) go test -count=1 -timeout=0 -v ./internal/modeltest
 
+bench: setup build ## Measure redirects beside nginx, creates, rebuilds and memory (to choose: ARGS='-only hot,spread')
+	@deploy/setup.sh wrk nginx
+	go run ./internal/bench -linkdesk bin/linkdesk $(ARGS)
+
 lint: ## Check style, common mistakes and import direction
 	@deploy/setup.sh go lint
 	.tools/bin/golangci-lint run --allow-parallel-runners ./...
+
+check-alerts: ## Check the Prometheus files, and that each alert fires when it should
+	@deploy/setup.sh promtool
+	promtool check config deploy/prometheus/prometheus.yml
+	promtool check rules deploy/prometheus/alerts.yml
+	promtool test rules deploy/prometheus/alerts_test.yml
+
+check-package: ## Build this machine's Debian package, unpack it and run its binary (Linux only)
+	@deploy/check-package.sh
 
 setup: ## Find Postgres and Redis, and install whichever is missing
 	@deploy/setup.sh go postgres redis

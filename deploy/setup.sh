@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Finds each named tool, installs it if it is missing, or says what to install. Silent when all are there.
 #
-#   deploy/setup.sh [go] [make] [cc] [postgres] [redis] [lint] [browser]
+#   deploy/setup.sh [go] [make] [cc] [postgres] [redis] [lint] [browser] [dpkg] [promtool] [wrk] [nginx]
 #
 # Servers come from apt, Homebrew or micromamba, tried in that order. No service is left running or enabled, and
 # no database cluster is created. What belongs to this checkout alone goes under .tools.
@@ -148,6 +148,25 @@ build_linter() {
 	GOBIN="$tools/bin" GOTOOLCHAIN="$(go env GOVERSION | sed 's/[ -].*//')+auto" go install "$lint_module"
 }
 
+# Debian's prometheus package is a whole server with its own account, so only this one program is taken from it.
+apt_promtool() (
+	have apt-get || exit 1
+	apt-cache show prometheus >/dev/null 2>&1 && ((EUID != 0)) || apt_ready || exit 1 # a download needs no sudo
+	local package=prometheus scratch
+	if apt-cache show promtool 2>/dev/null | grep '^Package: promtool' >/dev/null; then package=promtool; fi
+	say "unpacking promtool into .tools from apt's $package package"
+	scratch=$(mktemp -d) || exit 1
+	trap 'rm -rf "$scratch"' EXIT
+	cd "$scratch" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$package" && dpkg-deb -x ./*.deb . &&
+		usr/bin/promtool --version >/dev/null 2>&1 && mkdir -p "$tools/bin" && mv usr/bin/promtool "$tools/bin/"
+)
+
+# Debian keeps nginx in /usr/sbin, which is not on an ordinary user's PATH.
+link_nginx() {
+	local program
+	program=$(PATH="$PATH:/usr/sbin" command -v nginx) && link_tool "$program"
+}
+
 need() {
 	case $1 in
 	go)
@@ -183,7 +202,23 @@ need() {
 		have_browser || fail "Chromium is missing: run 'sudo apt-get install chromium fonts-liberation'" \
 			"or 'brew install --cask google-chrome'"
 		;;
-	*) fail "unknown tool '$1': choose from go, make, cc, postgres, redis, lint and browser" ;;
+	dpkg)
+		have dpkg-deb || brew_install dpkg ||
+			fail "dpkg-deb is missing: run 'brew install dpkg' or 'sudo dnf install dpkg'"
+		;;
+	promtool)
+		have promtool || apt_promtool || brew_install prometheus || conda_install prometheus promtool ||
+			fail "promtool is missing: run 'sudo apt-get install prometheus' or 'brew install prometheus'"
+		;;
+	wrk)
+		have wrk || apt_install wrk || brew_install wrk ||
+			fail "wrk is missing: run 'sudo apt-get install wrk' or 'brew install wrk'"
+		;;
+	nginx)
+		link_nginx || { { apt_install_service nginx-light nginx || brew_install nginx; } && link_nginx; } ||
+			fail "nginx is missing: run 'sudo apt-get install nginx-light' or 'brew install nginx'"
+		;;
+	*) fail "unknown tool '$1': choose from go, make, cc, postgres, redis, lint, browser, dpkg, promtool, wrk, nginx" ;;
 	esac
 }
 
