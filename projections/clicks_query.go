@@ -17,11 +17,18 @@ import (
 type ClickStats struct {
 	pool          *pgxpool.Pool
 	retentionDays int
+	replica       *Replica
+	replicaPool   *pgxpool.Pool
 }
 
 // NewClickStats does no I/O.
 func NewClickStats(pool *pgxpool.Pool, retentionDays int) *ClickStats {
 	return &ClickStats{pool: pool, retentionDays: retentionDays}
+}
+
+// ReadFrom has the totals counted on a replica's pool while it is in use, and on the primary if that fails.
+func (s *ClickStats) ReadFrom(replica *Replica, pool *pgxpool.Pool) {
+	s.replica, s.replicaPool = replica, pool
 }
 
 // ClickTotals is the clicks in a range, all from one snapshot. Bots are in no breakdown.
@@ -73,13 +80,26 @@ func (s *ClickStats) Across(ctx context.Context, filter LinkFilter, from, to dom
 
 func (s *ClickStats) totals(
 	ctx context.Context, from, to domain.Quarter, add func(pgx.Tx, *reckoning) error,
+) (totals ClickTotals, err error) {
+	counted := s.replica.try(ctx, func(ctx context.Context) error {
+		totals, err = countClicks(ctx, s.replicaPool, from, to, add)
+		return err
+	})
+	if counted {
+		return totals, nil
+	}
+	return countClicks(ctx, s.pool, from, to, add)
+}
+
+func countClicks(
+	ctx context.Context, pool *pgxpool.Pool, from, to domain.Quarter, add func(pgx.Tx, *reckoning) error,
 ) (ClickTotals, error) {
 	found, lost := newReckoning(from, to), newReckoning(from, to)
 	var asOf time.Time
 	// How many links a filter selects decides the plan, so none is reused.
 	begin := pgx.TxOptions{BeginQuery: `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
 		SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL work_mem = '32MB'`}
-	err := pgx.BeginTxFunc(ctx, s.pool, begin, func(tx pgx.Tx) error {
+	err := pgx.BeginTxFunc(ctx, pool, begin, func(tx pgx.Tx) error {
 		if err := tx.QueryRow(ctx, `SELECT stamp FROM checkpoints WHERE name = $1`, ClicksName).Scan(&asOf); err != nil {
 			return err
 		}

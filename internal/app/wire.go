@@ -8,7 +8,6 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/redis/go-redis/v9"
 
 	"linkdesk/commands"
@@ -20,41 +19,12 @@ import (
 	"linkdesk/internal/importer"
 	"linkdesk/internal/ratelimit"
 	"linkdesk/internal/resolver"
-	"linkdesk/internal/stores"
 	"linkdesk/internal/web"
 	"linkdesk/internal/wire"
 	"linkdesk/projections"
 	"linkdesk/readapi"
 	"linkdesk/writeapi"
 )
-
-// pools has one pool for each kind of work. A pool that no role uses opens no connection.
-type pools struct{ probe, redirects, clicks, commands, access, queries, history, projectors *pgxpool.Pool }
-
-func (s *Server) openPools() (p pools, err error) {
-	open := func(use stores.Use) *pgxpool.Pool {
-		pool, failure := s.config.Postgres.Pool(use)
-		if err = cmp.Or(err, failure); failure == nil {
-			s.onStop(pool.Close)
-		}
-		return pool
-	}
-	var warm int32
-	if s.config.Roles.Redirect {
-		warm = 2
-	}
-	p = pools{
-		probe:      open(stores.Use{Name: "probe", Size: 2}),
-		redirects:  open(stores.Use{Name: "redirects", Size: 6, Warm: warm, ByIndex: true}),
-		clicks:     open(stores.Use{Name: "clicks", Size: 1, ByIndex: true}),
-		commands:   open(stores.Use{Name: "commands", Size: 2, ByIndex: true}),
-		access:     open(stores.Use{Name: "access", Size: 2}),
-		queries:    open(stores.Use{Name: "queries", Size: 6}),
-		history:    open(stores.Use{Name: "history", Size: 2, ByIndex: true}),
-		projectors: open(stores.Use{Name: "projectors", Size: 6, ByIndex: true}),
-	}
-	return p, err
-}
 
 func (s *Server) closeOnStop(client redis.UniversalClient) redis.UniversalClient {
 	s.onStop(func() { _ = client.Close() }) // nothing is buffered in a client
@@ -78,8 +48,12 @@ func (s *Server) wire() (http.Handler, error) {
 		runner.SealClicksAfter(c.ClickRetentionDays)
 		s.background(func(ctx context.Context) { s.fail(runner.Run(ctx)) })
 	}
+	if p.replica != nil {
+		s.background(p.replica.Run)
+	}
 	s.resolver = resolver.New(resolver.Config{
 		Table: projections.NewResolveTable(quick), Links: p.redirects, Probe: p.probe,
+		Replica: p.replica, ReplicaLinks: p.replicaRedirects,
 		DisableWindow: c.DisableWindow, OutageGrace: c.OutageGrace, Logger: s.logger, Registry: s.registry,
 	})
 	s.background(s.resolver.Run)
@@ -134,10 +108,9 @@ func (s *Server) api(p pools, quick redis.UniversalClient, authenticator *auth.A
 	catalog := projections.NewCatalog(p.queries)
 	s.registry.MustRegister(catalog.LapsedLinks())
 	service := commands.New(eventstore.New(p.commands), c.Policy, limiter, s.resolver).WithFinder(catalog)
-	queries := &readapi.Queries{
-		Catalog: catalog, Clicks: projections.NewClickStats(p.queries, c.ClickRetentionDays),
-		History: projections.NewHistory(p.history), Base: base,
-	}
+	stats := projections.NewClickStats(p.queries, c.ClickRetentionDays)
+	stats.ReadFrom(p.replica, p.replicaStats)
+	queries := &readapi.Queries{Catalog: catalog, Clicks: stats, History: projections.NewHistory(p.history), Base: base}
 	routes := slices.Concat(readapi.Routes(queries), writeapi.Routes(service, queries.Catalog, base),
 		importer.Routes(service))
 	api := web.NewAPI(routes, authenticator, c.TrustedProxies, s.logger, s.registry)

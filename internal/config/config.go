@@ -21,6 +21,7 @@ import (
 // Config holds every setting.
 type Config struct {
 	Postgres stores.Postgres
+	Replica  *stores.Postgres // nil if there is none
 	Redis    stores.Redis
 
 	Listen, MetricsListen string

@@ -14,6 +14,8 @@ func (c *Config) settings() []setting {
 		{Database, "database-url", "", true, "the Postgres URL", into(&c.Postgres, stores.ParsePostgres)},
 		{Redis, "redis-url", "", true, "the Redis URL", into(&c.Redis, stores.ParseRedis)},
 
+		{Server, "replica-url", "", false, "a Postgres streaming replica's URL, for redirect misses and stats",
+			into(&c.Replica, replica)},
 		{Server, "listen", "127.0.0.1:8080", false, "the address to serve on", into(&c.Listen, address)},
 		{Server, "metrics-listen", "", false, "the address of /metrics, off if unset", into(&c.MetricsListen, address)},
 		{Server, "base-url", "", false, "the start of every short URL, from the listen address if unset",

@@ -15,6 +15,7 @@ import (
 
 	"linkdesk/domain"
 	"linkdesk/internal/clientaddr"
+	"linkdesk/internal/stores"
 )
 
 const (
@@ -170,4 +171,9 @@ func scopes(text string) ([]string, error) {
 		return nil, errors.New("must be scope names between spaces or commas, such as openid profile email")
 	}
 	return strings.Fields(strings.ReplaceAll(text, ",", " ")), nil
+}
+
+func replica(text string) (*stores.Postgres, error) {
+	postgres, err := stores.ParsePostgres(text)
+	return &postgres, err
 }

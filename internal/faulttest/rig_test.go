@@ -188,9 +188,11 @@ type session struct {
 	conn *pgx.Conn
 }
 
-func (r *rig) session() session {
+func (r *rig) session() session { return r.sessionAt(r.Setting("LINKDESK_DATABASE_URL")) }
+
+func (r *rig) sessionAt(url string) session {
 	r.t.Helper()
-	conn, err := pgx.Connect(r.t.Context(), r.Setting("LINKDESK_DATABASE_URL"))
+	conn, err := pgx.Connect(r.t.Context(), url)
 	require.NoError(r.t, err)
 	r.t.Cleanup(func() { _ = conn.Close(context.Background()) })
 	return session{r.t, conn}

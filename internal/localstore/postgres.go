@@ -26,6 +26,19 @@ type Postgres struct {
 
 // StartPostgres starts a server on the data in opts.Dir, creating that if need be, and waits until it is ready.
 func StartPostgres(ctx context.Context, opts Options) (*Postgres, error) {
+	return startPostgres(ctx, opts, (*Postgres).initialize)
+}
+
+// StartStandby starts a streaming replica of the server, which takes reads under the same password.
+func (p *Postgres) StartStandby(ctx context.Context, opts Options) (*Postgres, error) {
+	return startPostgres(ctx, opts, func(standby *Postgres, ctx context.Context) error {
+		standby.password = p.password
+		return standby.complete(ctx, p.clientEnvironment(), "pg_basebackup", "--pgdata", standby.childPath("data"),
+			"--write-recovery-conf", "--checkpoint=fast", "--no-sync")
+	})
+}
+
+func startPostgres(ctx context.Context, opts Options, create func(*Postgres, context.Context) error) (*Postgres, error) {
 	p := &Postgres{settings: opts.Settings}
 	// SIGINT is the fast shutdown, which does not wait for clients to leave.
 	p.server = server{name: "Postgres", stopSignal: syscall.SIGINT, engine: p}
@@ -44,7 +57,7 @@ func StartPostgres(ctx context.Context, opts Options) (*Postgres, error) {
 		return nil, fmt.Errorf("prepare the Postgres directory: %w", err)
 	}
 	if isNew {
-		if err := p.initialize(ctx); err != nil {
+		if err := create(p, ctx); err != nil {
 			return nil, fmt.Errorf("create the Postgres data: %w", err)
 		}
 	}
@@ -58,6 +71,23 @@ func StartPostgres(ctx context.Context, opts Options) (*Postgres, error) {
 // Kill and Start.
 func (p *Postgres) URL() string {
 	return fmt.Sprintf("postgres://%s:%s@%s/postgres?sslmode=disable", superuser, p.password, p.address())
+}
+
+// Client returns a command for one of the server's own client programs, such as pgbench, aimed at this server.
+func (p *Postgres) Client(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, filepath.Join(p.bin, program), args...)
+	cmd.Env = p.clientEnvironment()
+	return cmd
+}
+
+func (p *Postgres) clientEnvironment() []string {
+	return append(programEnvironment(), "PGHOST=127.0.0.1", "PGPORT="+strconv.Itoa(p.port), "PGUSER="+superuser,
+		"PGPASSWORD="+p.password, "PGDATABASE=postgres")
+}
+
+// programEnvironment leaves out ours, which holds secrets, and PG* variables meant for other servers.
+func programEnvironment() []string {
+	return []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")}
 }
 
 // initialize builds the data under another name and renames it, so an interrupted first start leaves none.
@@ -96,17 +126,22 @@ func (p *Postgres) initdb(ctx context.Context, ctype string) error {
 	} else {
 		args = append(args, "--auth=scram-sha-256")
 	}
-	initdb, err := p.run("initdb", args)
+	return p.complete(ctx, programEnvironment(), "initdb", args...)
+}
+
+// complete runs a program to its end.
+func (p *Postgres) complete(ctx context.Context, env []string, program string, args ...string) error {
+	started, err := p.run(env, program, args)
 	if err != nil {
 		return err
 	}
 	select {
 	case <-ctx.Done():
-		err := initdb.stop(p.stopSignal)
+		err := started.stop(p.stopSignal)
 		return errors.Join(ctx.Err(), err)
-	case <-initdb.exited:
+	case <-started.exited:
 	}
-	if initdb.err != nil {
+	if started.err != nil {
 		return fmt.Errorf("%w; %s", errExited, p.logTail())
 	}
 	return nil
@@ -131,7 +166,7 @@ func (p *Postgres) launch() (*child, error) {
 	for _, setting := range append(defaults, p.settings...) {
 		args = append(args, "-c", setting)
 	}
-	return p.run("postgres", args)
+	return p.run(programEnvironment(), "postgres", args)
 }
 
 func (p *Postgres) ready(_ context.Context, pid int) bool {
@@ -150,7 +185,7 @@ func (p *Postgres) lockFile() (pid int, status string) {
 }
 
 // run starts one of Postgres's programs under the server's account, able to reach childPath.
-func (p *Postgres) run(program string, args []string) (*child, error) {
+func (p *Postgres) run(env []string, program string, args []string) (*child, error) {
 	cluster, err := os.Open(p.path("cluster"))
 	if err != nil {
 		return nil, err
@@ -159,8 +194,7 @@ func (p *Postgres) run(program string, args []string) (*child, error) {
 
 	cmd := exec.Command(filepath.Join(p.bin, program), args...)
 	cmd.Dir = "/"
-	// Our environment holds secrets, and PG* variables meant for other servers.
-	cmd.Env = []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")}
+	cmd.Env = env
 	cmd.ExtraFiles = []*os.File{cluster}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: p.account}
 	started, err := p.spawn(cmd)

@@ -9,7 +9,7 @@ import (
 	"linkdesk/projections"
 )
 
-type metrics struct{ fromCache, fromRedis, fromPostgres, onGrace, unanswered prometheus.Counter }
+type metrics struct{ fromCache, fromRedis, fromReplica, fromPostgres, onGrace, unanswered prometheus.Counter }
 
 func newMetrics(registry prometheus.Registerer, r *Resolver) metrics {
 	factory := promauto.With(registry)
@@ -42,6 +42,6 @@ func newMetrics(registry prometheus.Registerer, r *Resolver) metrics {
 	return metrics{
 		fromCache: lookups.WithLabelValues("cache"), fromRedis: lookups.WithLabelValues("redis"),
 		fromPostgres: lookups.WithLabelValues("postgres"), onGrace: lookups.WithLabelValues("grace"),
-		unanswered: lookups.WithLabelValues("none"),
+		fromReplica: lookups.WithLabelValues("replica"), unanswered: lookups.WithLabelValues("none"),
 	}
 }

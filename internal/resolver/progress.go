@@ -42,7 +42,7 @@ func (p *progress) watch() (positions, <-chan struct{}) {
 }
 
 func (r *Resolver) changed(change projections.Change) {
-	// Only the links projection raises floors, so the tier behind Redis is never behind one.
+	// Only the links projection raises floors, so the primary is never behind one.
 	var floor int64
 	if change.Projection == projections.LinksName {
 		floor = change.Position

@@ -1,5 +1,5 @@
 // Package resolver answers "where does this code lead?" from projections alone: the process cache, then Redis, then
-// the links table. It knows nothing of HTTP and never reads events.
+// the links table, on the replica if there is one. It knows nothing of HTTP and never reads events.
 //
 // An answer counts only under a stamp inside the disable window, and is cached no longer than that stamp stays fresh,
 // so staleness never adds up. Only the links table can say that a code is unknown. While Postgres is down no disable
@@ -32,7 +32,10 @@ type Config struct {
 	// Links is a pool for redirects alone. Its size bounds the load that they put on Postgres.
 	Links *pgxpool.Pool
 	// Probe is a pool for health checks alone, so that a full pool never looks like an outage.
-	Probe         *pgxpool.Pool
+	Probe *pgxpool.Pool
+	// Replica may be nil. While it is in use, ReplicaLinks is asked before Links.
+	Replica       *projections.Replica
+	ReplicaLinks  *pgxpool.Pool
 	DisableWindow time.Duration
 	OutageGrace   time.Duration
 	Logger        *slog.Logger

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"linkdesk/domain"
 	"linkdesk/projections"
 )
@@ -33,8 +35,12 @@ func (r *Resolver) read(code domain.Code, fold domain.Fold, generation uint64) (
 		return nil, nil
 	}
 
+	if row, ok := r.readReplica(fold); ok && (!isHit || row.Position >= hit.Position) {
+		r.metrics.fromReplica.Inc()
+		return r.cache.keep(code, generation, row.Routes, r.freshUntil(row.Stamp)), nil
+	}
 	if !postgresDown {
-		row, err := r.readPostgres(fold)
+		row, err := readLinks(r.config.Links, fold)
 		if until := r.freshUntil(row.Stamp); err == nil && time.Now().Before(until) {
 			r.metrics.fromPostgres.Inc()
 			return r.cache.keep(code, generation, row.Routes, until), nil
@@ -66,10 +72,25 @@ func (r *Resolver) readRedis(code domain.Code, fold domain.Fold, lastResort bool
 	return found, found.Routes.Match(code) >= 0 && found.Position >= r.cache.floor(fold)
 }
 
-func (r *Resolver) readPostgres(fold domain.Fold) (projections.Lookup, error) {
+// readReplica reports a row, or its absence, only under a fresh stamp, and only if the replica has replayed the
+// family's last change and all that the primary showed at the last probe. The probe makes up for a lost notice.
+func (r *Resolver) readReplica(fold domain.Fold) (projections.Lookup, bool) {
+	if !r.config.Replica.InUse() {
+		return projections.Lookup{}, false
+	}
+	row, err := readLinks(r.config.ReplicaLinks, fold)
+	if err != nil {
+		r.config.Replica.Failed()
+		return row, false
+	}
+	floor := max(r.cache.floor(fold), r.probed.Load().links.Position)
+	return row, row.Position >= floor && time.Now().Before(r.freshUntil(row.Stamp))
+}
+
+func readLinks(pool *pgxpool.Pool, fold domain.Fold) (projections.Lookup, error) {
 	waiting, stopWaiting := context.WithTimeout(context.Background(), postgresTimeout)
 	defer stopWaiting()
-	conn, err := r.config.Links.Acquire(waiting)
+	conn, err := pool.Acquire(waiting)
 	if err != nil {
 		return projections.Lookup{}, err
 	}

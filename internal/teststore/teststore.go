@@ -76,6 +76,15 @@ func Postgres(t testing.TB, settings ...string) *localstore.Postgres {
 	return postgres
 }
 
+// Standby starts a streaming replica of a server from Postgres.
+func Standby(t testing.TB, primary *localstore.Postgres) *localstore.Postgres {
+	t.Helper()
+	standby, err := primary.StartStandby(context.Background(), postgresOptions(t.TempDir()))
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, standby.Stop()) })
+	return standby
+}
+
 // Redis starts a server for one test. Settings read "name value", such as "maxmemory 1mb".
 func Redis(t testing.TB, settings ...string) *localstore.Redis {
 	t.Helper()

@@ -1,0 +1,51 @@
+package app
+
+import (
+	"cmp"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"linkdesk/internal/stores"
+	"linkdesk/projections"
+)
+
+// pools has one pool for each kind of work. A pool that no role uses opens no connection.
+type pools struct {
+	probe, redirects, clicks, commands, access, queries, history, projectors *pgxpool.Pool
+
+	// These are nil without a replica.
+	replica                        *projections.Replica
+	replicaRedirects, replicaStats *pgxpool.Pool
+}
+
+func (s *Server) openPools() (p pools, err error) {
+	open := func(server stores.Postgres, use stores.Use) *pgxpool.Pool {
+		pool, failure := server.Pool(use)
+		if err = cmp.Or(err, failure); failure == nil {
+			s.onStop(pool.Close)
+		}
+		return pool
+	}
+	redirects := stores.Use{Name: "redirects", Size: 6, ByIndex: true}
+	if s.config.Roles.Redirect {
+		redirects.Warm = 2
+	}
+	primary := s.config.Postgres
+	p = pools{
+		probe:      open(primary, stores.Use{Name: "probe", Size: 2}),
+		redirects:  open(primary, redirects),
+		clicks:     open(primary, stores.Use{Name: "clicks", Size: 1, ByIndex: true}),
+		commands:   open(primary, stores.Use{Name: "commands", Size: 2, ByIndex: true}),
+		access:     open(primary, stores.Use{Name: "access", Size: 2}),
+		queries:    open(primary, stores.Use{Name: "queries", Size: 6}),
+		history:    open(primary, stores.Use{Name: "history", Size: 2, ByIndex: true}),
+		projectors: open(primary, stores.Use{Name: "projectors", Size: 6, ByIndex: true}),
+	}
+	if replica := s.config.Replica; replica != nil {
+		p.replicaRedirects = open(*replica, redirects)
+		p.replicaStats = open(*replica, stores.Use{Name: "stats", Size: 6})
+		check := stores.Use{Name: "replica check", Size: 1}
+		p.replica = projections.NewReplica(open(primary, check), open(*replica, check), s.logger, s.registry)
+	}
+	return p, err
+}
