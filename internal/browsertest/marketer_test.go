@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -43,7 +41,7 @@ func TestAMarketerMakesALinkAndCopiesIt(t *testing.T) {
 	b.click("#utm")
 	b.fill("#utm_source", "poster")
 	b.fill("#utm_campaign", "spring sale")
-	b.load(http.StatusOK, chromedp.KeyEvent(kb.Enter))
+	b.load(http.StatusOK, enter())
 	b.openLink("spring-sale")
 
 	destination := testapp.Destination + "?utm_source=poster&utm_campaign=spring+sale"
@@ -96,13 +94,39 @@ func TestARefusedHostCanBeRequested(t *testing.T) {
 	b.fill("#destination", "https://new.example/offer")
 	b.followRefused("#create", http.StatusUnprocessableEntity)
 	b.shows("#destination + .error", "new.example")
-	b.fill("#reason", "A new partner")
+	b.fill("#why", "A new partner")
 	b.follow("#request")
 	b.need(".banner.good")
 
 	reviewer := s.signIn(s.Key("reviews", "reviewer"))
 	reviewer.await("#requests", "new.example")
 	reviewer.shows("#requests", "A new partner")
+}
+
+func TestAHostThatAnEditIsRefusedForCanBeRequested(t *testing.T) {
+	s := start(t)
+	code := s.Mia.NewCode()
+	b := s.signIn(s.Mia.Token)
+	b.openLink(string(code))
+	b.fill("#title", "Moved")
+	b.fill("#destination", "https://typo.example/offer")
+	b.followRefused("#save", http.StatusUnprocessableEntity)
+	b.fill("#destination", "https://new.example/offer")
+	b.load(http.StatusUnprocessableEntity, enter()) // which saves, and requests nothing
+	b.shows(".offer", "Why do you need new.example?")
+	b.photograph("link-refused")
+	b.fill("#why", "A new partner")
+	b.load(http.StatusOK, enter())
+	b.shows(".banner.good", "The link is unchanged")
+	assert.Empty(t, b.value("#reason"))
+
+	reviewer := s.signIn(s.Key("reviews", "reviewer"))
+	reviewer.await("#requests", "A new partner")
+	assert.Equal(t, []string{"new.example"}, reviewer.texts("#requests .strong"))
+	s.approve("new.example", "2099-01-01")
+	b.follow("#save")
+	b.await("#leads-to", "https://new.example/offer")
+	b.shows("dl", "Moved")
 }
 
 func TestAFormThatIsSentTwiceMakesOneLink(t *testing.T) {
@@ -145,7 +169,7 @@ func TestAMarketerFindsEditsDisablesEnablesAndTransfersALink(t *testing.T) {
 	b.shows("ol.rows", "mia disabled poster: “Misprinted”")
 
 	b.fill("#owner", "sales")
-	b.follow("#transfer")
+	assert.Contains(t, b.followConfirmed("#transfer"), "Transfer poster?")
 	assert.Equal(t, "/admin/links", b.path())
 	testapp.Eventually(t, "the link has moved", func() bool { return colleague.Get("/v1/links/poster").Status == 200 })
 	b.open("/admin/links")

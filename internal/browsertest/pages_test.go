@@ -108,6 +108,7 @@ func TestEveryPageFitsAPhoneWhenFullOfData(t *testing.T) {
 		{"stats", "stats", "spring-sale"},
 		{"hosts", "hosts", "bücher.example"},
 		{"host-requested", "hosts/xn--bcher-kva.example", "not approved"},
+		{"scan", "scan", "Preview"},
 		{"audit", "audit", "asked for"},
 		{"system", "system", "API keys"},
 		{"import", "import", "Preview"},

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -42,7 +43,7 @@ func TestAReviewerRevokesAHostAndTakesItsLinksDown(t *testing.T) {
 	b := s.signIn(s.Key("reviews", "reviewer"))
 	b.follow("#hosts a.strong")
 	b.shows("main", "Live links (2)")
-	b.follow("#revoke")
+	assert.Contains(t, b.followConfirmed("#revoke"), "Revoke "+testapp.Host+"?")
 	b.await("h1 ~ .pill", "revoked")
 
 	b.fill("#reason", "The domain was sold")
@@ -55,6 +56,31 @@ func TestAReviewerRevokesAHostAndTakesItsLinksDown(t *testing.T) {
 	s.awaitVisit(second, http.StatusGone)
 	b.open("/admin/links/" + string(first))
 	b.shows(".hero", "taken down")
+}
+
+func TestTrustPreviewsAFeedAndTakesItsLinksDown(t *testing.T) {
+	s := start(t)
+	spared := s.Mia.NewCode()
+	s.Mia.Link(wire.CreateLink{Alias: new("prize"), Destination: new(testapp.Destination + "/login")})
+	b := s.signIn(s.Key("safety", "trust"))
+	b.follow("nav a[href='/admin/scan']")
+	feed := "# Today's list\n" + testapp.Destination + "/login\nother.example\n</textarea>" + markup
+	b.fill("#feed", feed)
+	b.follow("#preview")
+	b.photograph("scan-preview")
+	b.shows("#preview-result", "1 to take down · 1 matching · feed lines: 2 read, 1 unreadable")
+	assert.Equal(t, []string{s.URL() + "/s/prize"}, b.texts(".rows a.strong"))
+	assert.Equal(t, feed, b.value("#feed"))
+	require.Empty(t, testapp.All[wire.Event](s.Admin, "/v1/events?type=LinkDisabled"))
+
+	b.follow("#take-down")
+	b.need(".banner.good")
+	s.awaitVisit("prize", http.StatusGone)
+	s.awaitVisit(spared, http.StatusFound)
+	b.fill("#feed", feed)
+	b.follow("#preview")
+	b.shows(".rows", "taken down")
+	assert.Empty(t, b.texts("#take-down"))
 }
 
 func TestAnAuditorReadsTheLogAndSeesALinkAtAMoment(t *testing.T) {
@@ -119,8 +145,10 @@ func TestAnAdminIssuesAKeyAndRevokingItEndsItsSession(t *testing.T) {
 	agency := s.signIn(key)
 	require.Equal(t, "/admin/stats", agency.path())
 
-	admin.open("/admin/system")
+	admin.load(http.StatusConflict, chromedp.Reload())
+	admin.photograph("system-reloaded")
 	assert.NotContains(t, admin.text("body"), key)
+	assert.Len(t, admin.texts("[aria-label='Revoke the key of agency']"), 1, "a reload issues no second key")
 	assert.Contains(t, admin.followConfirmed("[aria-label='Revoke the key of agency']"), "agency")
 	admin.await("#keys li:first-child", "revoked")
 	agency.await("h1", "Sign in")

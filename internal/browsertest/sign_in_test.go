@@ -41,7 +41,7 @@ func TestEachRoleSeesOnlyItsSectionsUntilItSignsOut(t *testing.T) {
 		{"reviewer", "/admin/hosts", []string{"Links", "Hosts"}},
 		{"auditor", "/admin/audit", []string{"Links", "Hosts", "Audit"}},
 		{"analyst", "/admin/stats", []string{"Links", "Stats"}},
-		{"admin", "/admin/links", []string{"Links", "Stats", "Hosts", "Audit", "Import", "System"}},
+		{"admin", "/admin/links", []string{"Links", "Stats", "Hosts", "Scan", "Audit", "Import", "System"}},
 	} {
 		b.open("/admin/")
 		b.shows("h1", "Sign in")

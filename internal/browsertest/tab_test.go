@@ -15,8 +15,10 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -123,6 +125,15 @@ func (b *tab) pointAt(selector string) chromedp.Action[chromedp.Void] {
 		return [box.x + box.width / 2, box.y + box.height / 2];
 	})(document.querySelector(%q))`, selector)
 	return chromedp.MouseClickXY(at[0], at[1])
+}
+
+// enter presses Enter. chromedp.KeyEvent sends a key's character apart, where a page cannot cancel it as a real one.
+func enter() chromedp.Action[chromedp.Void] {
+	return chromedp.Func(func(ctx context.Context, t *chromedp.Target) error {
+		_, err := cdp.Call(ctx, t, input.DispatchKeyEvent,
+			input.DispatchKeyEventParams{Type: kb.KeyDown, Key: "Enter", Text: kb.Enter})
+		return err
+	})
 }
 
 // click stays on the page.

@@ -70,6 +70,7 @@ func (c *console) routes() []route {
 		{pattern: "GET /admin/links/{code}/qr.svg", handle: c.qr(readapi.QRSVG, "image/svg+xml")},
 		{pattern: "GET /admin/links/{code}/qr.png", handle: c.qr(readapi.QRPNG, "image/png")},
 		{pattern: "POST /admin/links/{code}/edit", handle: c.editLink},
+		{pattern: "POST /admin/links/{code}/request", handle: c.requestHostForEdit},
 		{pattern: "POST /admin/links/{code}/disable", handle: c.disableLink},
 		{pattern: "POST /admin/links/{code}/enable", handle: c.enableLink},
 		{pattern: "POST /admin/links/{code}/transfer", handle: c.transferLink},
@@ -81,6 +82,8 @@ func (c *console) routes() []route {
 		{pattern: "POST /admin/hosts/{host}/decline", handle: c.declineHost},
 		{pattern: "POST /admin/hosts/{host}/revoke", handle: c.revokeHost},
 		{pattern: "POST /admin/hosts/{host}/takedown", handle: c.takeDownHost, slow: true},
+		{pattern: "GET /admin/scan", handle: c.showScan},
+		{pattern: "POST /admin/scan", handle: c.scan, slow: true},
 
 		{pattern: "GET /admin/audit", handle: c.showAudit},
 		{pattern: "GET /admin/stats", handle: c.showStats},

@@ -20,7 +20,8 @@ type linkPage struct {
 	AsOf                     string // set if the link is shown as it stood then
 
 	MayEdit, MayDisable, MayEnable, Own bool
-	Report                              *report // nil if the viewer may not see the stats
+	MissingHost                         domain.Host // the host that an edit was refused for
+	Report                              *report     // nil if the viewer may not see the stats
 	History                             []entry
 }
 
@@ -34,7 +35,9 @@ func (c *console) link(v *visit) (domain.Link, error) {
 	return c.Queries.Link(v.Context(), v.Actor, code)
 }
 
-func (c *console) showLink(v *visit) error {
+func (c *console) showLink(v *visit) error { return c.showLinkFor(v, "") }
+
+func (c *console) showLinkFor(v *visit, missing domain.Host) error {
 	link, err := c.link(v)
 	if err != nil {
 		return err
@@ -44,6 +47,7 @@ func (c *console) showLink(v *visit) error {
 		return err
 	}
 	if page.AsOf == "" {
+		page.MissingHost = missing
 		c.offerChanges(v, link, &page)
 		page.Report, err = c.report(v, linkPath(link.Code), func(request readapi.StatsRequest) (wire.Stats, error) {
 			return c.Queries.LinkStats(v.Context(), v.Actor, link.Code, request.Period)

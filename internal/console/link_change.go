@@ -24,7 +24,7 @@ func (c *console) changeLink(
 			v.form.problem = "Someone changed this link while you were editing. The form now has their changes, " +
 				"and yours where you made any. Check it, then save again."
 		}
-		return c.showLink(v)
+		return c.showLinkFor(v, refusedHost(v))
 	}
 	if what == "transferred" && !v.Actor.May(domain.ReadAnyLink()) {
 		return v.done("/admin/links", what, outcome) // the page is no longer the viewer's to see

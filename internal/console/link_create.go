@@ -29,15 +29,6 @@ func (c *console) createLink(v *visit) error {
 	return c.showLinksFor(v, refusedHost(v))
 }
 
-// refusedHost is the host that the form's destination lacks an approval for, if that is its problem.
-func refusedHost(v *visit) domain.Host {
-	destination, err := domain.ParseDestination(v.form.Get("destination"))
-	if v.form.reason != "host" || err != nil {
-		return ""
-	}
-	return destination.Host()
-}
-
 func newLink(v *visit) (request commands.NewLink, err error) {
 	request = commands.NewLink{
 		Destination: withCampaign(v.form), Title: v.form.Get("title"), Tags: v.form.list("tags"),
@@ -71,20 +62,4 @@ func withCampaign(f *form) string {
 		return address + "#" + fragment
 	}
 	return address
-}
-
-// requestHost is a second button of the create form, which keeps the link that was being made.
-func (c *console) requestHost(v *visit) error {
-	destination, err := domain.ParseDestination(v.form.Get("destination"))
-	if err != nil {
-		v.refused(err, "destination")
-		return c.showLinks(v)
-	}
-	_, _, err = c.Commands.RequestHost(v.Context(), v.caller(), string(destination.Host()), v.form.Get("reason"))
-	if err != nil {
-		v.refused(err, "reason")
-		return c.showLinksFor(v, destination.Host())
-	}
-	v.notice = "requested"
-	return c.showLinks(v)
 }

@@ -57,10 +57,12 @@ func (n notice) text() string {
 		"enabled":     "The link is enabled.",
 		"transferred": "The link has its new owner.",
 		"requested":   "Your request is with the reviewers. Make the link once they have approved the host.",
+		"edit-waits":  "Your request is with the reviewers. The link is unchanged: edit it once they have approved the host.",
 		"approved":    "The host is approved.",
 		"declined":    "The request is declined.",
 		"revoked":     "The host is revoked. Its links keep working until you take them down.",
 		"taken-down":  "The host's links are taken down.",
+		"scanned":     "The links that the feed lists are taken down.",
 		"key-revoked": "The key is revoked. It stops working within 5 seconds.",
 	}[n]
 }
@@ -82,6 +84,7 @@ func sectionsFor(by domain.Actor, current string) []section {
 	add("Links", "/admin/links", marketer || by.May(domain.ReadAnyLink()))
 	add("Stats", "/admin/stats", marketer || by.May(domain.ReadAllStats()))
 	add("Hosts", "/admin/hosts", by.May(domain.ReadAllowlist()))
+	add("Scan", "/admin/scan", by.May(domain.RunScans()))
 	add("Audit", "/admin/audit", by.May(domain.ReadEvents()))
 	add("Import", "/admin/import", marketer)
 	add("System", "/admin/system", by.May(domain.ManageKeys()))

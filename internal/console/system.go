@@ -2,6 +2,7 @@ package console
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -56,11 +57,18 @@ func (c *console) showSystemWith(v *visit, secret string) error {
 }
 
 func (c *console) issueKey(v *visit) error {
+	if err := v.Actor.Require(domain.ManageKeys()); err != nil {
+		return err
+	}
+	subject := strings.TrimSpace(v.form.Get("subject"))
 	expiresAt, err := v.moment("expiresAt")
+	if err == nil {
+		err = c.requireNoNewerKey(v, subject)
+	}
 	var secret string
 	if err == nil {
 		secret, err = c.Commands.IssueKey(v.Context(), v.caller(), commands.NewKey{
-			Subject: strings.TrimSpace(v.form.Get("subject")), Roles: v.form.values["role"], ExpiresAt: expiresAt,
+			Subject: subject, Roles: v.form.values["role"], ExpiresAt: expiresAt,
 		})
 	}
 	if err != nil {
@@ -69,6 +77,23 @@ func (c *console) issueKey(v *visit) error {
 		clear(v.form.values)
 	}
 	return c.showSystemWith(v, secret)
+}
+
+// requireNoNewerKey refuses a form that a reload sends again. A redirect cannot prevent that here, because the secret
+// may be nowhere but in the form's own answer. So the form says how many keys its page listed: keys are only added.
+func (c *console) requireNoNewerKey(v *visit, subject string) error {
+	keys, err := c.Keys(v.Context())
+	if err != nil {
+		return err
+	}
+	listed, _ := strconv.Atoi(v.form.Get("listed")) // a form that does not say has listed none
+	for i, key := range keys {
+		if i >= listed && string(key.Subject) == subject {
+			return domain.Refuse(domain.Conflict, "key-issued", "The key %s was issued to %s after this form was opened, "+
+				"so nothing was done. If its text is lost, revoke it. Send the form again to issue another.", key.ID, subject)
+		}
+	}
+	return nil
 }
 
 func (c *console) revokeKey(v *visit) error {

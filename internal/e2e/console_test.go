@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -51,13 +52,16 @@ func TestEachRoleOpensOnlyItsOwnPagesOfTheConsole(t *testing.T) {
 	for role, open := range map[string][]string{
 		"marketer": {"links", "stats", "import"},
 		"reviewer": {"links", link, "hosts", "hosts/" + testapp.Host},
+		"trust":    {"links", link, "hosts", "hosts/" + testapp.Host, "scan"},
 		"auditor":  {"links", link, "hosts", "hosts/" + testapp.Host, "audit"},
 		"analyst":  {"links", link, "stats"},
-		"admin":    {"links", link, "stats", "import", "hosts", "hosts/" + testapp.Host, "audit", "system"},
+		"admin":    {"links", link, "stats", "import", "hosts", "hosts/" + testapp.Host, "scan", "audit", "system"},
 	} {
 		session := consoleSession(t, s, s.Key("a-"+role, role))
 		var opened []string
-		for _, page := range []string{"links", link, "stats", "import", "hosts", "hosts/" + testapp.Host, "audit", "system"} {
+		for _, page := range []string{
+			"links", link, "stats", "import", "hosts", "hosts/" + testapp.Host, "scan", "audit", "system",
+		} {
 			reply := s.Browse(http.MethodGet, "/admin/"+page, session)
 			require.Contains(t, []int{200, 403, 404}, reply.Status, "%s opens %s", role, page)
 			assert.Contains(t, reply.Header.Get("Content-Security-Policy"), "default-src 'none'")
@@ -112,4 +116,80 @@ func TestATakedownThatHasOutgrownItsPreviewIsPreviewedAgain(t *testing.T) {
 	page := postForm(s.Server, "/admin/hosts/"+testapp.Host+"/takedown", form, session).Expect(200).Body
 	assert.Contains(t, page, "This takes down 2 links")
 	assert.False(t, testapp.Read[wire.Link](s.Mia, pathOf(code)).Takedown)
+}
+
+// fieldValue is what a page's field or button of that name holds.
+func fieldValue(t *testing.T, page, name string) string {
+	t.Helper()
+	found := regexp.MustCompile(`name="` + name + `" value="([^"]*)"`).FindStringSubmatch(page)
+	require.NotNil(t, found, "the page has no field %s", name)
+	return found[1]
+}
+
+func TestAKeyFormThatIsSentAgainIssuesNoSecondKey(t *testing.T) {
+	s := start(t)
+	session := consoleSession(t, s, s.Admin.Token)
+	page := s.Browse(http.MethodGet, "/admin/system", session).Expect(200).Body
+	form := url.Values{"listed": {fieldValue(t, page, "listed")}, "subject": {" agency "}, "role": {"analyst"}}
+	s.Key("bystander", "analyst")
+	issued := func() int { return len(testapp.All[wire.Event](s.Admin, "/v1/events?type=KeyIssued")) }
+	before := issued()
+
+	first := postForm(s.Server, "/admin/keys", form, session).Expect(200)
+	assert.Contains(t, first.Body, "ldk_")
+	assert.Equal(t, "no-store", first.Header.Get("Cache-Control"))
+	assert.Empty(t, first.Header.Values("Set-Cookie"))
+	for _, server := range []*testapp.Server{s.Server, s.Serve().AwaitReady()} {
+		page = postForm(server, "/admin/keys", form, session).Expect(409).Body
+		assert.Contains(t, page, "was issued to agency after this form was opened")
+		assert.NotContains(t, page, "ldk_")
+	}
+	assert.NotContains(t, postForm(s.Server, "/admin/keys", form, consoleSession(t, s, s.Mia.Token)).Expect(403).Body,
+		"agency")
+	assert.Equal(t, before+1, issued())
+
+	form.Set("listed", fieldValue(t, page, "listed"))
+	assert.Contains(t, postForm(s.Server, "/admin/keys", form, session).Expect(200).Body, "ldk_")
+	assert.Equal(t, before+2, issued(), "a fresh form may give a subject a second key")
+}
+
+func TestARefusedRequestFromAnEditIsOfferedAgain(t *testing.T) {
+	s := start(t)
+	session, path := consoleSession(t, s, s.Mia.Token), "/admin/links/"+string(s.Mia.NewCode())
+	form := url.Values{"version": {"1"}, "destination": {"https://new.example/"}, "why": {strings.Repeat("a", 5000)}}
+	page := postForm(s.Server, path+"/request", form, session).Body
+	assert.Contains(t, page, `<p class="error" id="why-note"`)
+	assert.Contains(t, page, `formaction="`+path+`/request"`)
+
+	form.Set("why", "A new partner")
+	postForm(s.Server, "/admin/links/no-such-link/request", form, session).Expect(404)
+	assert.Empty(t, testapp.All[wire.Event](s.Admin, "/v1/events?type=HostRequested"))
+	form.Set("destination", "ftp://new.example/")
+	assert.NotContains(t, postForm(s.Server, path+"/edit", form, session).Expect(422).Body, "Request this host")
+}
+
+func TestAScanTakesDownOnlyTheLinksOfItsPreview(t *testing.T) {
+	s := start(t)
+	session := consoleSession(t, s, s.Key("safety", "trust"))
+	one, two := testapp.Destination+"/one", testapp.Destination+"/two"
+	spared, listed := s.Mia.Link(wire.CreateLink{Destination: &one}), s.Mia.Link(wire.CreateLink{Destination: &two})
+	scan := func(feed, confirmed string) testapp.Reply {
+		return postForm(s.Server, "/admin/scan", url.Values{"feed": {feed}, "confirmed": {confirmed}}, session)
+	}
+	assert.Contains(t, scan(" \n", "").Expect(400).Body, "not empty")
+	assert.Contains(t, scan(strings.Repeat("a", 2<<20+1), "").Expect(413).Body, "over 2 MB")
+	assert.NotContains(t, scan("other.example", "").Expect(200).Body, "Take them down")
+
+	page := scan(two, fieldValue(t, scan(one, "").Expect(200).Body, "confirmed")).Expect(200).Body
+	assert.Contains(t, page, "have changed since the preview")
+	confirmed := fieldValue(t, page, "confirmed")
+	postForm(s.Server, "/admin/scan", url.Values{"feed": {two}, "confirmed": {confirmed}},
+		consoleSession(t, s, s.Mia.Token)).Expect(403)
+	require.Empty(t, testapp.All[wire.Event](s.Admin, "/v1/events?type=LinkDisabled"))
+
+	scan(two, confirmed).Expect(303)
+	testapp.Eventually(t, "the link is down", func() bool {
+		return testapp.Read[wire.Link](s.Mia, pathOf(listed.Code)).Takedown
+	})
+	assert.False(t, testapp.Read[wire.Link](s.Mia, pathOf(spared.Code)).Takedown)
 }

@@ -1,0 +1,91 @@
+package console
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+
+	"linkdesk/commands"
+	"linkdesk/domain"
+	"linkdesk/internal/wire"
+)
+
+const (
+	// maxPastedFeed is below the API's limit, because a preview sends the feed back for a browser to lay out.
+	maxPastedFeed = 2 << 20
+	// shownMatches is how many of a scan's links a page lists.
+	shownMatches = 200
+)
+
+type scanPreview struct {
+	linkList
+	Entries, Skipped int
+	Matches, Pending int // the listed links, and those of them that are not yet taken down
+	// Digest stands for the pending links, so that a confirmation holds for those and no others.
+	Digest string
+}
+
+func (c *console) showScan(v *visit) error { return showScanWith(v, nil) }
+
+func showScanWith(v *visit, preview *scanPreview) error {
+	if err := v.Actor.Require(domain.RunScans()); err != nil {
+		return err
+	}
+	return render(v, "scan", "Scan", preview)
+}
+
+// scan previews a feed, and takes its links down once the form confirms that very preview.
+func (c *console) scan(v *visit) error {
+	feed, err := pastedFeed(v.form)
+	var found commands.Scanned
+	if err == nil {
+		found, err = c.Commands.Scan(v.Context(), v.caller(), feed, false)
+	}
+	if err == nil {
+		preview := c.previewScan(v, found)
+		if confirmed := v.form.Get("confirmed"); confirmed != preview.Digest {
+			if confirmed != "" {
+				v.form.problem = "The matching links have changed since the preview, so nothing was done. Check them again."
+			}
+			return showScanWith(v, &preview)
+		}
+		found, err = c.Commands.Scan(v.Context(), v.caller(), feed, true)
+	}
+	if err != nil {
+		v.refused(err, "feed")
+		return c.showScan(v)
+	}
+	return v.done("/admin/scan", "scanned", found.Outcome)
+}
+
+func pastedFeed(f *form) ([]byte, error) {
+	feed := f.Get("feed")
+	switch {
+	case strings.TrimSpace(feed) == "":
+		return nil, domain.Refuse(domain.Malformed, "feed", "Paste a feed that is not empty.")
+	case len(feed) > maxPastedFeed:
+		f.values.Del("feed")
+		return nil, domain.Refuse(domain.TooLarge, "feed", "The feed is over 2 MB. Use `linkdesk host scan` for it.")
+	}
+	return []byte(feed), nil
+}
+
+func (c *console) previewScan(v *visit, found commands.Scanned) scanPreview {
+	preview := scanPreview{
+		linkList: linkList{Owner: "all"}, Entries: found.Entries, Skipped: found.Skipped, Matches: len(found.Links),
+	}
+	digest, now := sha256.New(), time.Now()
+	for _, link := range found.Links {
+		if !link.Takedown {
+			preview.Pending++
+			digest.Write([]byte(link.Code + "\n"))
+		}
+		if len(preview.Rows) < shownMatches {
+			row := linkRow{Link: wire.NewLink(link, c.Queries.Base, now), Created: v.when(&link.CreatedAt)}
+			preview.Rows = append(preview.Rows, row)
+		}
+	}
+	preview.Digest = hex.EncodeToString(digest.Sum(nil))
+	return preview
+}
