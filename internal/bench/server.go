@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"time"
+
+	"linkdesk/internal/client"
+	"linkdesk/internal/wire"
+)
+
+const (
+	allRoles     = "redirect,api,projector"
+	redirectRole = "redirect"
+)
+
+// server is a `linkdesk serve`.
+type server struct {
+	process
+	address, metrics string
+	api              *client.Client
+}
+
+// serve starts a server and waits until it is healthy. The limiters run for every request, under limits that one
+// address cannot reach.
+func (s *stack) serve(ctx context.Context, roles string) (*server, error) {
+	address, err := freeAddress()
+	if err != nil {
+		return nil, err
+	}
+	metrics, err := freeAddress()
+	if err != nil {
+		return nil, err
+	}
+	started := &server{address: address, metrics: metrics, api: client.New("http://"+address, s.key)}
+	cmd := exec.Command(s.linkdesk, "serve", "--roles", roles, "--listen", address, "--metrics-listen", metrics,
+		"--trusted-proxies", "127.0.0.1/32", "--rate-resolve", "1000000", "--rate-write", "1000000")
+	cmd.Env = s.environment()
+	started.process, err = s.spawn(ctx, cmd, func() bool {
+		health, err := get[wire.Health](ctx, started.api, "/health", nil)
+		return err == nil && health.Status == "ok"
+	})
+	return started, err
+}
+
+func get[T any](ctx context.Context, from *client.Client, path string, query url.Values) (body T, err error) {
+	reply, err := from.Do(ctx, client.Request{Method: http.MethodGet, Path: path, Query: query})
+	if err != nil {
+		return body, err
+	}
+	return client.Decode[T](reply)
+}
+
+// redirects is how many the server says that it has sent.
+func (s *server) redirects(ctx context.Context) (int64, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+s.metrics+"/metrics", nil)
+	if err != nil {
+		return 0, err
+	}
+	reply, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return 0, err
+	}
+	defer reply.Body.Close()
+	text, err := io.ReadAll(reply.Body)
+	if err != nil {
+		return 0, err
+	}
+	count, err := find(`linkdesk_visits_total\{status="302"\} (\S+)`, string(text))
+	return int64(count), err
+}
+
+// settledClicks waits until the stats hold everything up to now, and returns the service's clicks.
+func (s *server) settledClicks(ctx context.Context) (int64, error) {
+	now := time.Now()
+	// An empty range is cheap to ask for, and says how far the stats have got.
+	idle := url.Values{"from": {"2000-01-01"}, "to": {"2000-01-01"}}
+	err := until(ctx, "the stats catch up", func() (bool, error) {
+		stats, err := get[wire.Stats](ctx, s.api, "/v1/stats", idle)
+		return stats.AsOf.After(now), err
+	})
+	if err != nil {
+		return 0, err
+	}
+	stats, err := get[wire.Stats](ctx, s.api, "/v1/stats", nil)
+	return stats.Clicks, err
+}
+
+// peakMemory is the most that has been resident, in MB.
+func (s *server) peakMemory() (float64, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.pid))
+	if err != nil {
+		return 0, err
+	}
+	kibibytes, err := find(`VmHWM:\s*(\d+) kB`, string(status))
+	return kibibytes * 1024 / 1e6, err
+}
+
+// find reads the number that a pattern's one group matches.
+func find(pattern, text string) (float64, error) {
+	match := regexp.MustCompile(pattern).FindStringSubmatch(text)
+	if match == nil {
+		return 0, errors.New("nothing matches " + pattern)
+	}
+	return strconv.ParseFloat(match[1], 64)
+}

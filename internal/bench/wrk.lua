@@ -1,0 +1,44 @@
+-- wrk's requests. The arguments are the kind of load, a seed, and a file of codes.
+local kind, seed, sent = nil, nil, 0
+local requests = {}
+
+local function stranger()
+  return string.format('10.%d.%d.%d', math.random(255), math.random(255), math.random(255))
+end
+
+local kinds = {
+  -- A code from the file, evenly at random.
+  visit = function()
+    return requests[math.random(#requests)]
+  end,
+  -- A code that no link has, from ever new addresses, so that no budget stops the scan.
+  scan = function()
+    wrk.headers['X-Forwarded-For'] = stranger()
+    return wrk.format('GET', string.format('/s/%x_%x', math.random(2 ^ 30), math.random(2 ^ 30)))
+  end,
+  create = function()
+    sent = sent + 1
+    wrk.headers['Idempotency-Key'] = seed .. '-' .. sent
+    return wrk.format('POST', '/v1/links', nil, string.format(
+      '{"destination":"https://shop1.example/products/%d?utm_source=newsletter&utm_campaign=spring-%d"}',
+      sent, sent % 500))
+  end,
+}
+
+function init(args)
+  kind, seed = kinds[args[1]], args[2]
+  math.randomseed(tonumber(seed))
+  for code in io.lines(args[3]) do
+    requests[#requests + 1] = wrk.format('GET', '/s/' .. code)
+  end
+end
+
+function request()
+  return kind()
+end
+
+function done(summary)
+  local e = summary.errors
+  print(string.format('{"answers":%d,"micros":%d,"refused":%d,"broken":%d}',
+    summary.requests, summary.duration, e.status, e.connect + e.read + e.write + e.timeout))
+end
