@@ -41,7 +41,7 @@ type Imported struct {
 
 // ImportLinks makes a link of each row that passes the rules and is not here yet. A dry run decides the same and
 // appends nothing. Rows commit in batches, so after an error some may be in: a repeat adds the rest.
-func (s *Service) ImportLinks(ctx context.Context, by Caller, rows []ImportRow, dryRun bool) (Imported, error) {
+func (s *Service) ImportLinks(ctx context.Context, by Caller, rows []domain.ImportRow, dryRun bool) (Imported, error) {
 	if err := s.allowImport(ctx, by, len(rows), dryRun); err != nil {
 		return Imported{}, err
 	}
@@ -60,7 +60,7 @@ func (s *Service) ImportLinks(ctx context.Context, by Caller, rows []ImportRow, 
 	owners := map[domain.Subject]bool{}
 	for i, row := range rows {
 		if imported.Rows[i].Created {
-			imported.LostPast = imported.LostPast || row.losesPast(by.Actor)
+			imported.LostPast = imported.LostPast || losesPast(row, by.Actor)
 			if row.Owner != "" && by.May(domain.MoveIn()) && len(owners) < maxCheckedOwners {
 				owners[domain.Subject(row.Owner)] = true
 			}
@@ -114,7 +114,7 @@ type parsedRow struct {
 }
 
 // commit parses rows, and then decides the readable ones in one turn at the lock.
-func (r importRun) commit(ctx context.Context, rows []ImportRow) ([]RowOutcome, int64, error) {
+func (r importRun) commit(ctx context.Context, rows []domain.ImportRow) ([]RowOutcome, int64, error) {
 	outcomes := make([]RowOutcome, len(rows))
 	command := eventstore.Command{Actor: r.by.Subject, RequestID: r.by.RequestID}
 	var parsed []parsedRow
@@ -126,7 +126,7 @@ func (r importRun) commit(ctx context.Context, rows []ImportRow) ([]RowOutcome, 
 			}
 			continue
 		}
-		once := row.idempotency()
+		once := rowIdempotency(row)
 		parsed = append(parsed, parsedRow{i, arrival, once})
 		command.Streams = append(command.Streams, arrival.Code.Stream(), arrival.Destination.Host().Stream())
 		if once.Key != "" {

@@ -2,8 +2,6 @@ package commands
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -11,39 +9,8 @@ import (
 	"linkdesk/eventstore"
 )
 
-// ImportRow is one link of a file, as it was written.
-type ImportRow struct {
-	Line                           int
-	Code                           string // empty if one is to be generated
-	IsAlias                        bool
-	Destination, Title, Owner      string
-	Tags                           []string
-	CreatedAt, StartsAt, ExpiresAt *time.Time
-	RedirectType                   int // 0 for the default
-	Clicks                         *int64
-	Disabled, Takedown             bool
-	// Fault is why the row could not be read.
-	Fault *domain.Refusal
-	// Occurrence tells apart rows with no code: it counts the earlier ones in the file with the same Fingerprint.
-	Occurrence int
-}
-
-// Fingerprint identifies a row that has no code. It is stored for good, so what it covers must not change. It leaves
-// out the status and the past, which a later export of the same link may give differently.
-func (r ImportRow) Fingerprint() eventstore.Hash {
-	moment := func(t *time.Time) string {
-		if t == nil {
-			return ""
-		}
-		return t.UTC().Format(time.RFC3339Nano)
-	}
-	texts := []string{r.Destination, r.Title, r.Owner, moment(r.StartsAt), moment(r.ExpiresAt)}
-	canonical, _ := json.Marshal(append(texts, r.Tags...)) // strings always encode
-	return sha256.Sum256(canonical)
-}
-
-// idempotency is zero for a row that its code identifies. The key is not ASCII, so no Idempotency-Key can equal it.
-func (r ImportRow) idempotency() eventstore.Idempotency {
+// rowIdempotency is zero for a row that its code identifies. The key is not ASCII, so no Idempotency-Key can equal it.
+func rowIdempotency(r domain.ImportRow) eventstore.Idempotency {
 	if r.Code != "" {
 		return eventstore.Idempotency{}
 	}
@@ -53,12 +20,12 @@ func (r ImportRow) idempotency() eventstore.Idempotency {
 }
 
 // losesPast reports whether the row says something that the actor may not bring along.
-func (r ImportRow) losesPast(by domain.Actor) bool {
+func losesPast(r domain.ImportRow, by domain.Actor) bool {
 	return !by.May(domain.MoveIn()) &&
 		(r.CreatedAt != nil || r.Clicks != nil || r.Takedown || r.Owner != "" && r.Owner != string(by.Subject))
 }
 
-func (s *Service) arrival(by domain.Actor, row ImportRow) (arrival domain.Arrival, err error) {
+func (s *Service) arrival(by domain.Actor, row domain.ImportRow) (arrival domain.Arrival, err error) {
 	if row.Fault != nil {
 		return arrival, row.Fault
 	}
@@ -82,12 +49,12 @@ func (s *Service) arrival(by domain.Actor, row ImportRow) (arrival domain.Arriva
 	}
 	arrival.Disabled = row.Disabled || row.Takedown
 	if by.May(domain.MoveIn()) {
-		arrival.Past, err = row.past()
+		arrival.Past, err = pastOf(row)
 	}
 	return arrival, err
 }
 
-func (r ImportRow) past() (past domain.Past, err error) {
+func pastOf(r domain.ImportRow) (past domain.Past, err error) {
 	past.Clicks, past.Takedown = r.Clicks, r.Takedown
 	if r.Clicks != nil && *r.Clicks < 0 {
 		return past, domain.Refuse(domain.Malformed, "clicks", "A click total cannot be negative.")

@@ -76,7 +76,7 @@ func (l Link) RequireOwnerOr(by Actor, p Permission) error {
 // Disable stops the link. By anyone but the owner it is a takedown. A repeat decides nothing, unless it turns the
 // owner's disable into a takedown.
 func (l Link) Disable(by Actor, reason string) ([]Event, error) {
-	if err := l.RequireOwnerOr(by, PoliceLinks()); err != nil {
+	if err := l.RequireOwnerOr(by, policeLinks()); err != nil {
 		return nil, err
 	}
 	return l.disable(reason, by.Subject != l.Owner), nil

@@ -36,7 +36,7 @@ func (l Link) requireManager(by Actor, p Permission) error {
 	if err := l.RequireOwnerOr(by, p); err != nil {
 		return err
 	}
-	if l.Takedown && !by.May(PoliceLinks()) {
+	if l.Takedown && !by.May(policeLinks()) {
 		return Refuse(Forbidden, "takedown", "The link was taken down. Only trust or an admin can enable it again.")
 	}
 	return nil
@@ -45,7 +45,7 @@ func (l Link) requireManager(by Actor, p Permission) error {
 // RequireEditable refuses an actor who may not edit the link, or who has not seen its current version. A nil seen
 // means that the actor did not say.
 func (l Link) RequireEditable(by Actor, seen func(version int) bool) error {
-	switch err := l.requireManager(by, ChangeAnyLink()); {
+	switch err := l.requireManager(by, changeAnyLink()); {
 	case err != nil:
 		return err
 	case seen == nil:
@@ -86,7 +86,7 @@ func (l Link) Edit(after Terms, host Approval, policy Policy, now time.Time) ([]
 
 // Enable undoes a disable, if the destination passes the policy today. A repeat decides nothing.
 func (l Link) Enable(by Actor, host Approval, now time.Time) ([]Event, error) {
-	if err := l.requireManager(by, PoliceLinks()); err != nil || l.DisabledAt == nil {
+	if err := l.requireManager(by, policeLinks()); err != nil || l.DisabledAt == nil {
 		return nil, err
 	}
 	if err := host.admit(l.Destination, now); err != nil {
@@ -97,7 +97,7 @@ func (l Link) Enable(by Actor, host Approval, now time.Time) ([]Event, error) {
 
 // Transfer gives the link to a subject, which must be known so that a slip cannot strand it.
 func (l Link) Transfer(by Actor, to Subject, known bool) ([]Event, error) {
-	if err := l.requireManager(by, ChangeAnyLink()); err != nil || to == l.Owner {
+	if err := l.requireManager(by, changeAnyLink()); err != nil || to == l.Owner {
 		return nil, err
 	}
 	if !known {
@@ -105,6 +105,3 @@ func (l Link) Transfer(by Actor, to Subject, known bool) ([]Event, error) {
 	}
 	return []Event{LinkTransferred{Code: l.Code, From: l.Owner, To: to}}, nil
 }
-
-// ChangeAnyLink lets a caller edit and transfer links that it does not own.
-func ChangeAnyLink() Permission { return Permission{"edit or transfer other owners' links", Admin} }

@@ -2,9 +2,6 @@ package domain
 
 import "time"
 
-// MoveIn lets a caller import a whole shortener: at any pace, with the codes that are in print, and with their past.
-func MoveIn() Permission { return Permission{"import links with their past", Admin} }
-
 // Past is what a file says of a link's earlier life that only MoveIn may bring along.
 type Past struct {
 	Owner     Subject // empty for whoever imports it

@@ -44,8 +44,14 @@ func TakeDownHosts() Permission {
 // RunScans lets a caller hold all links against an abuse feed.
 func RunScans() Permission { return Permission{"run scans", Trust} }
 
-// PoliceLinks lets a caller disable and enable any link.
-func PoliceLinks() Permission { return Permission{"disable or enable other owners' links", Trust} }
+// policeLinks lets a caller disable and enable any link.
+func policeLinks() Permission { return Permission{"disable or enable other owners' links", Trust} }
+
+// changeAnyLink lets a caller edit and transfer links that it does not own.
+func changeAnyLink() Permission { return Permission{"edit or transfer other owners' links", Admin} }
+
+// MoveIn lets a caller import a whole shortener: at any pace, with the codes that are in print, and with their past.
+func MoveIn() Permission { return Permission{"import links with their past", Admin} }
 
 // ManageKeys lets a caller issue and revoke API keys.
 func ManageKeys() Permission { return Permission{"manage API keys", Admin} }

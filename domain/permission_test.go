@@ -15,7 +15,7 @@ func TestEachPermissionBelongsToExactlyItsRoles(t *testing.T) {
 		ReadAllStats():    "analyst admin",
 		ReadAllowlist():   "reviewer trust auditor admin",
 		ManageAllowlist(): "reviewer admin",
-		PoliceLinks():     "trust admin",
+		policeLinks():     "trust admin",
 		ManageKeys():      "admin",
 	} {
 		var allowed []string
@@ -31,8 +31,8 @@ func TestEachPermissionBelongsToExactlyItsRoles(t *testing.T) {
 }
 
 func TestAnOwnerWhoIsNoLongerAMarketerLosesTheirLinks(t *testing.T) {
-	require.NoError(t, linkOwner().RequireOver("owner", PoliceLinks()))
-	err := Actor{"owner", Auditor}.RequireOver("owner", PoliceLinks())
+	require.NoError(t, linkOwner().RequireOver("owner", policeLinks()))
+	err := Actor{"owner", Auditor}.RequireOver("owner", policeLinks())
 	assert.Contains(t, requireRefusal(t, err, Forbidden, "forbidden"), "trust, admin")
 }
 

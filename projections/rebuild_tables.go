@@ -79,7 +79,7 @@ func (m *Maintenance) rebuildTables(ctx context.Context, set tableSet, report fu
 }
 
 func (r round) once(ctx context.Context) (position, head int64, err error) {
-	ctx, cancel := context.WithTimeout(ctx, max(storeTimeout, clickTimeout))
+	ctx, cancel := context.WithTimeout(ctx, clickTimeout) // the longer of the projections' limits
 	defer cancel()
 	return r(ctx)
 }

@@ -21,12 +21,12 @@ const (
 
 const leastQRSize, defaultQRSize, mostQRSize = 64, 512, 4096
 
-// ReadQRSize reads the parameter size.
-func ReadQRSize(p web.Params) (int, error) {
+// readQRSize reads the parameter size.
+func readQRSize(p web.Params) (int, error) {
 	return p.Int("size", defaultQRSize, leastQRSize, mostQRSize)
 }
 
-// QR draws the short URL of a link that the actor may read. The size is one that ReadQRSize would return.
+// QR draws the short URL of a link that the actor may read. The size is one that readQRSize would return.
 func (q *Queries) QR(
 	ctx context.Context, by domain.Actor, code domain.Code, format QRFormat, size int,
 ) ([]byte, error) {
@@ -48,7 +48,7 @@ func (q *Queries) QR(
 
 func (q *Queries) serveQR(format QRFormat) func(http.ResponseWriter, *web.Request) error {
 	return func(w http.ResponseWriter, r *web.Request) error {
-		size, badSize := ReadQRSize(r.Params)
+		size, badSize := readQRSize(r.Params)
 		code, badCode := codeOf(r)
 		if err := cmp.Or(badSize, badCode); err != nil {
 			return err

@@ -24,7 +24,7 @@ const (
 )
 
 func (q *Queries) serveLinkStats(w http.ResponseWriter, r *web.Request) error {
-	period, badPeriod := ReadPeriod(r.Params)
+	period, badPeriod := readPeriod(r.Params)
 	table, badTable := ReadStatsTable(r.Params, false)
 	code, badCode := codeOf(r)
 	if err := cmp.Or(badPeriod, badTable, badCode); err != nil {

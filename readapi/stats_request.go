@@ -8,8 +8,8 @@ import (
 	"linkdesk/internal/web"
 )
 
-// ReadPeriod reads the parameters from, to, interval and tz.
-func ReadPeriod(p web.Params) (domain.PeriodRequest, error) {
+// readPeriod reads the parameters from, to, interval and tz.
+func readPeriod(p web.Params) (domain.PeriodRequest, error) {
 	from, badFrom := readBound(p, "from")
 	to, badTo := readBound(p, "to")
 	interval, badInterval := web.OneOf(p, "interval", domain.Hourly, domain.Daily, domain.Weekly, domain.Monthly)
@@ -19,9 +19,9 @@ func ReadPeriod(p web.Params) (domain.PeriodRequest, error) {
 		cmp.Or(badFrom, badTo, badInterval, badZone)
 }
 
-// ReadStatsRequest reads the parameters of ReadPeriod, and owner, tag and host.
+// ReadStatsRequest reads the parameters of readPeriod, and owner, tag and host.
 func ReadStatsRequest(p web.Params) (StatsRequest, error) {
-	period, badPeriod := ReadPeriod(p)
+	period, badPeriod := readPeriod(p)
 	tag, badTag := readTag(p)
 	host, badHost := readHost(p)
 	return StatsRequest{Period: period, Owner: p.Text("owner"), Tag: tag, Host: host}, cmp.Or(badPeriod, badTag, badHost)

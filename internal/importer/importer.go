@@ -49,9 +49,9 @@ func Import(
 	if err != nil {
 		return Result{}, err
 	}
-	var rows []commands.ImportRow
+	var rows []domain.ImportRow
 	reading := linkfile.Options{Zone: zone, MaxUnzipped: maxUnzippedBytes}
-	warnings, err := readRows(bytes.NewReader(file), int64(len(file)), reading, func(row commands.ImportRow) error {
+	warnings, err := readRows(bytes.NewReader(file), int64(len(file)), reading, func(row domain.ImportRow) error {
 		if len(rows) == maxRows {
 			return tooLarge("%d rows", maxRows)
 		}
@@ -77,7 +77,7 @@ func (o Options) location() (*time.Location, error) {
 }
 
 func importRows(
-	ctx context.Context, service *commands.Service, by commands.Caller, rows []commands.ImportRow, warnings []string,
+	ctx context.Context, service *commands.Service, by commands.Caller, rows []domain.ImportRow, warnings []string,
 	options Options,
 ) (Result, error) {
 	imported, err := service.ImportLinks(ctx, by, rows, options.DryRun)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 
-	"linkdesk/commands"
 	"linkdesk/domain"
 	"linkdesk/internal/linkfile"
 	"linkdesk/internal/ratelimit"
@@ -35,9 +34,9 @@ func (s Sender) Import(ctx context.Context, file io.ReaderAt, size int64) (wire.
 	if err != nil {
 		return wire.ImportReport{}, err
 	}
-	t := transfer{Sender: s, report: newReport(), planned: map[domain.Fold][]commands.ImportRow{}}
+	t := transfer{Sender: s, report: newReport(), planned: map[domain.Fold][]domain.ImportRow{}}
 	reading := linkfile.Options{Zone: zone}
-	warnings, err := linkfile.Read(file, size, reading, func(linkfile.Row) error {
+	warnings, err := linkfile.Read(file, size, reading, func(domain.ImportRow) error {
 		t.total++
 		return ctx.Err()
 	})
@@ -45,7 +44,7 @@ func (s Sender) Import(ctx context.Context, file io.ReaderAt, size int64) (wire.
 		return wire.ImportReport{}, err
 	}
 	t.report.warn(warnings...)
-	_, err = readRows(file, size, reading, func(row commands.ImportRow) error { return t.add(ctx, row) })
+	_, err = readRows(file, size, reading, func(row domain.ImportRow) error { return t.add(ctx, row) })
 	if err == nil {
 		err = t.flush(ctx)
 	}
@@ -60,13 +59,13 @@ type transfer struct {
 	Sender
 	report  *report
 	total   int64
-	planned map[domain.Fold][]commands.ImportRow
+	planned map[domain.Fold][]domain.ImportRow
 
-	reminders, rows []commands.ImportRow
+	reminders, rows []domain.ImportRow
 	bytes           int
 }
 
-func (t *transfer) add(ctx context.Context, row commands.ImportRow) error {
+func (t *transfer) add(ctx context.Context, row domain.ImportRow) error {
 	if len(t.reminders)+len(t.rows)+1+len(t.bearingOn(row)) > partRows || t.bytes >= partBytes {
 		if err := t.flush(ctx); err != nil {
 			return err
@@ -83,10 +82,10 @@ func (t *transfer) add(ctx context.Context, row commands.ImportRow) error {
 
 // bearingOn returns the planned rows that can decide a row's fate and are not yet among the reminders: the one with
 // its code, an alias of its family, and the family's first, which is the alias if the caller makes only aliases.
-func (t *transfer) bearingOn(row commands.ImportRow) (earlier []commands.ImportRow) {
+func (t *transfer) bearingOn(row domain.ImportRow) (earlier []domain.ImportRow) {
 	for i, other := range t.planned[domain.Code(row.Code).Fold()] {
 		if (i == 0 || other.IsAlias || other.Code == row.Code) &&
-			!slices.ContainsFunc(t.reminders, func(r commands.ImportRow) bool { return r.Code == other.Code }) {
+			!slices.ContainsFunc(t.reminders, func(r domain.ImportRow) bool { return r.Code == other.Code }) {
 			earlier = append(earlier, other)
 		}
 	}

@@ -22,7 +22,7 @@ func newReport() *report {
 	}
 }
 
-func reportRow(row commands.ImportRow, outcome commands.RowOutcome) wire.ReportedRow {
+func reportRow(row domain.ImportRow, outcome commands.RowOutcome) wire.ReportedRow {
 	reported := wire.ReportedRow{Line: row.Line, Status: wire.RowUnchanged}
 	if code := cmp.Or(string(outcome.Code), row.Code); code != "" {
 		reported.Code = &code

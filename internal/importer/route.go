@@ -53,7 +53,7 @@ func upload(service *commands.Service, r *web.Request) (Result, error) {
 }
 
 // readPart decodes into a fixed array, so that a body of countless empty rows allocates nothing for them.
-func readPart(body []byte) ([]commands.ImportRow, error) {
+func readPart(body []byte) ([]domain.ImportRow, error) {
 	var part struct {
 		Rows [partRows + 1]*wire.ImportRow `json:"rows"`
 	}
@@ -66,7 +66,7 @@ func readPart(body []byte) ([]commands.ImportRow, error) {
 	if part.Rows[partRows] != nil {
 		return nil, domain.Refuse(domain.TooLarge, "too-large", "A part has at most %d rows.", partRows)
 	}
-	var rows []commands.ImportRow
+	var rows []domain.ImportRow
 	for _, row := range part.Rows {
 		if row != nil {
 			rows = append(rows, fromWire(*row))

@@ -1,12 +1,10 @@
 package importer
 
 import (
+	"crypto/sha256"
 	"io"
-	"time"
 
-	"linkdesk/commands"
 	"linkdesk/domain"
-	"linkdesk/eventstore"
 	"linkdesk/internal/linkfile"
 	"linkdesk/internal/wire"
 )
@@ -16,17 +14,12 @@ const maxRowBytes = 1 << 20
 
 // readRows passes on a file's rows, numbering the repeats among those with no code.
 func readRows(
-	file io.ReaderAt, size int64, options linkfile.Options, each func(commands.ImportRow) error,
+	file io.ReaderAt, size int64, options linkfile.Options, each func(domain.ImportRow) error,
 ) (warnings []string, err error) {
-	seen := map[eventstore.Hash]int{}
-	return linkfile.Read(file, size, options, func(r linkfile.Row) error {
-		row := commands.ImportRow{
-			Line: r.Line, Code: r.Code, IsAlias: r.IsAlias, Destination: r.Destination, Title: r.Title, Owner: r.Owner,
-			Tags: r.Tags, CreatedAt: inUTC(r.CreatedAt), StartsAt: inUTC(r.StartsAt), ExpiresAt: inUTC(r.ExpiresAt),
-			RedirectType: r.RedirectType, Clicks: r.Clicks, Disabled: r.Disabled, Takedown: r.Takedown, Fault: r.Fault,
-		}
+	seen := map[[sha256.Size]byte]int{}
+	return linkfile.Read(file, size, options, func(row domain.ImportRow) error {
 		if textBytes(row) > maxRowBytes {
-			row = commands.ImportRow{Line: r.Line, Fault: domain.Refuse(domain.TooLarge, "length",
+			row = domain.ImportRow{Line: row.Line, Fault: domain.Refuse(domain.TooLarge, "length",
 				"The row is over the limit of %d MB.", maxRowBytes>>20)}
 		}
 		if row.Code == "" && row.Fault == nil {
@@ -38,15 +31,7 @@ func readRows(
 	})
 }
 
-// inUTC spares a time the seconds of an old local offset, which JSON would drop.
-func inUTC(t *time.Time) *time.Time {
-	if t == nil {
-		return nil
-	}
-	return new(t.UTC())
-}
-
-func textBytes(row commands.ImportRow) int {
+func textBytes(row domain.ImportRow) int {
 	size := len(row.Code) + len(row.Destination) + len(row.Title) + len(row.Owner)
 	for _, tag := range row.Tags {
 		size += len(tag) + 1
@@ -57,7 +42,7 @@ func textBytes(row commands.ImportRow) int {
 	return size
 }
 
-func toWire(r commands.ImportRow) wire.ImportRow {
+func toWire(r domain.ImportRow) wire.ImportRow {
 	row := wire.ImportRow{
 		Line: r.Line, Occurrence: r.Occurrence, Code: r.Code, IsAlias: r.IsAlias, Destination: r.Destination,
 		Title: r.Title, Owner: r.Owner, Tags: r.Tags, CreatedAt: r.CreatedAt, StartsAt: r.StartsAt,
@@ -70,8 +55,8 @@ func toWire(r commands.ImportRow) wire.ImportRow {
 	return row
 }
 
-func fromWire(r wire.ImportRow) commands.ImportRow {
-	row := commands.ImportRow{
+func fromWire(r wire.ImportRow) domain.ImportRow {
+	row := domain.ImportRow{
 		Line: r.Line, Occurrence: r.Occurrence, Code: r.Code, IsAlias: r.IsAlias, Destination: r.Destination,
 		Title: r.Title, Owner: r.Owner, Tags: r.Tags, CreatedAt: r.CreatedAt, StartsAt: r.StartsAt,
 		ExpiresAt: r.ExpiresAt, RedirectType: r.RedirectType, Clicks: r.Clicks,

@@ -1,3 +1,7 @@
+// Package linkfile reads the files of links that people bring, and lays out our own export so that it reads back.
+//
+// The format is told from the content. What can be read two ways is refused by name and never guessed. A refusal of
+// the whole file comes before the first row. Rows are passed on as written: the rules of a link are the domain's.
 package linkfile
 
 import (
@@ -35,10 +39,18 @@ type reading struct {
 	warned      map[string]bool
 }
 
+// Options says how to read a file.
+type Options struct {
+	// Zone is the zone of times that name none; nil means UTC.
+	Zone *time.Location
+	// MaxUnzipped bounds the unzipped bytes of a workbook; 0 means no bound.
+	MaxUnzipped int64
+}
+
 // Read calls each for every link of the file, in order, and returns what the person importing should know. It goes
 // through the file once beforehand, so a refusal of the whole file comes before the first row. An error from each
 // ends the reading and is returned as it is. Memory does not grow with the rows, except in a workbook.
-func Read(file io.ReaderAt, size int64, o Options, each func(Row) error) (warnings []string, err error) {
+func Read(file io.ReaderAt, size int64, o Options, each func(domain.ImportRow) error) (warnings []string, err error) {
 	r := &reading{dates: dateReader{zone: cmp.Or(o.Zone, time.UTC)}, warned: map[string]bool{}}
 	head, err := io.ReadAll(io.NewSectionReader(file, 0, min(size, headBytes)))
 	if err != nil {

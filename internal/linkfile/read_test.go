@@ -19,8 +19,8 @@ import (
 
 const u = "https://a.example/x"
 
-func read(content string, o linkfile.Options) (rows []linkfile.Row, warnings string, err error) {
-	list, err := linkfile.Read(strings.NewReader(content), int64(len(content)), o, func(row linkfile.Row) error {
+func read(content string, o linkfile.Options) (rows []domain.ImportRow, warnings string, err error) {
+	list, err := linkfile.Read(strings.NewReader(content), int64(len(content)), o, func(row domain.ImportRow) error {
 		rows = append(rows, row)
 		return nil
 	})
@@ -159,7 +159,7 @@ func TestTheCallersErrorEndsTheReading(t *testing.T) {
 	for _, content := range []string{"url\na\nb\n", `[{"url":"a"},{"url":"b"}]`} {
 		calls := 0
 		_, err := linkfile.Read(strings.NewReader(content), int64(len(content)), linkfile.Options{},
-			func(linkfile.Row) error { calls++; return stop })
+			func(domain.ImportRow) error { calls++; return stop })
 		require.ErrorIs(t, err, stop)
 		assert.Equal(t, 1, calls)
 	}
@@ -181,7 +181,7 @@ func TestOurExportReadsBackUnchanged(t *testing.T) {
 		rows, warnings, err := read(reply.Body.String(), linkfile.Options{})
 		require.NoError(t, err)
 		assert.Empty(t, warnings)
-		assert.Equal(t, []linkfile.Row{{
+		assert.Equal(t, []domain.ImportRow{{
 			Line: 2, Code: "-sale", IsAlias: true, Destination: u, Title: title, Owner: "@team", Tags: link.Tags,
 			CreatedAt: &at, StartsAt: &at, ExpiresAt: &at, RedirectType: 301, Clicks: &clicks, Disabled: true, Takedown: true,
 		}}, rows)

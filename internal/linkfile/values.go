@@ -24,33 +24,33 @@ var (
 
 // rows makes an entry's link, and one more for each custom link. The click total goes to the first alone, so that it
 // counts once.
-func (r *reading) rows(e entry) []Row {
-	row := Row{
+func (r *reading) rows(e entry) []domain.ImportRow {
+	row := domain.ImportRow{
 		Line: e.line, Destination: e.text[destination], Owner: e.text[owner], Fault: e.fault,
 		IsAlias: strings.EqualFold(e.text[codeKind], string(domain.Alias)),
 		Title:   lineBreaks.ReplaceAllString(e.text[title], " "), Tags: splitTags(e.text[tags]),
 	}
 	switch {
 	case !isNo(e.text[password]):
-		row.reject("password", "The link has a password, and here it would be open to everyone.")
+		reject(&row, "password", "The link has a password, and here it would be open to everyone.")
 	case !isNo(e.text[banned]):
-		row.reject("banned", "The link is banned, and here it would work again.")
+		reject(&row, "banned", "The link is banned, and here it would work again.")
 	case e.templates && strings.Contains(row.Destination, "{{"):
-		row.reject("template", "The destination is a template, and a link here has one fixed destination.")
+		reject(&row, "template", "The destination is a template, and a link here has one fixed destination.")
 	}
 	row.CreatedAt = r.time(&row, e, created, "creation time")
 	row.StartsAt = r.time(&row, e, starts, "start")
 	row.ExpiresAt = r.time(&row, e, expires, "expiry")
-	row.Clicks = row.number("clicks", e.text[clicks])
-	if number := row.number("redirectType", e.text[redirectType]); number != nil {
+	row.Clicks = readNumber(&row, "clicks", e.text[clicks])
+	if number := readNumber(&row, "redirectType", e.text[redirectType]); number != nil {
 		row.RedirectType = int(*number)
 	}
-	row.Takedown = row.flag("takedown", e.text[takedown])
-	row.Disabled = row.flag("disabled", e.text[disabled]) || row.Takedown
+	row.Takedown = readFlag(&row, "takedown", e.text[takedown])
+	row.Disabled = readFlag(&row, "disabled", e.text[disabled]) || row.Takedown
 	r.applyStatus(&row, e.text[status])
 
 	codes := r.codes(&row, e)
-	rows := make([]Row, max(1, len(codes)))
+	rows := make([]domain.ImportRow, max(1, len(codes)))
 	rows[0] = row
 	for i, code := range codes {
 		rows[i] = row
@@ -60,7 +60,7 @@ func (r *reading) rows(e entry) []Row {
 }
 
 // reject keeps the row's first fault.
-func (row *Row) reject(reason, format string, args ...any) {
+func reject(row *domain.ImportRow, reason, format string, args ...any) {
 	row.Fault = cmp.Or(row.Fault, domain.Refuse(domain.Rejected, reason, format, args...))
 }
 
@@ -86,15 +86,15 @@ func isNo(text string) bool {
 	return isNone(text) || slices.Contains([]string{"false", "no", "n", "f", "0"}, strings.ToLower(text))
 }
 
-func (row *Row) flag(name, text string) bool {
+func readFlag(row *domain.ImportRow, name, text string) bool {
 	yes := slices.Contains([]string{"true", "yes", "y", "t", "1"}, strings.ToLower(text))
 	if !yes && !isNo(text) {
-		row.reject(name, "Write true or false for %s, not %s.", name, quote(text))
+		reject(row, name, "Write true or false for %s, not %s.", name, quote(text))
 	}
 	return yes
 }
 
-func (row *Row) number(name, text string) *int64 {
+func readNumber(row *domain.ImportRow, name, text string) *int64 {
 	if isNone(text) {
 		return nil
 	}
@@ -111,18 +111,18 @@ func (row *Row) number(name, text string) *int64 {
 			return &number
 		}
 	}
-	row.reject(name, "Write a whole number in digits for %s, not %s.", name, quote(text))
+	reject(row, name, "Write a whole number in digits for %s, not %s.", name, quote(text))
 	return nil
 }
 
-func (r *reading) time(row *Row, e entry, f field, name string) *time.Time {
+func (r *reading) time(row *domain.ImportRow, e entry, f field, name string) *time.Time {
 	text := e.text[f]
 	if isNone(text) {
 		return nil
 	}
 	t, err := r.dates.read(text, r.orders[f])
 	if err != nil {
-		row.reject("time", "The %s %s %v. Write it as 2030-01-31 or 2030-01-31T09:00:00Z.", name, quote(text), err)
+		reject(row, "time", "The %s %s %v. Write it as 2030-01-31 or 2030-01-31T09:00:00Z.", name, quote(text), err)
 		return nil
 	}
 	if f == created && t.IsZero() { // golink's way to say that it does not know
@@ -131,11 +131,11 @@ func (r *reading) time(row *Row, e entry, f field, name string) *time.Time {
 	if f == expires && !strings.Contains(text, ":") && t.In(r.dates.zone).Format(time.TimeOnly) == "00:00:00" {
 		r.warn("An expiry with no time of day, as on line %d, falls at the start of that day in %s.", e.line, r.dates.zone)
 	}
-	return &t
+	return new(t.UTC()) // JSON would drop the seconds of an old local offset
 }
 
 // applyStatus rejects a status that it does not know, which might mean that the link had stopped.
-func (r *reading) applyStatus(row *Row, text string) {
+func (r *reading) applyStatus(row *domain.ImportRow, text string) {
 	switch key(text) {
 	case "", "active", "enabled", "live":
 	case "archived", "hidden":
@@ -149,18 +149,18 @@ func (r *reading) applyStatus(row *Row, text string) {
 		}
 	case "scheduled", "pending":
 		if row.StartsAt == nil {
-			row.reject("status", "The status is %s, but the row has no startsAt. Add one.", quote(text))
+			reject(row, "status", "The status is %s, but the row has no startsAt. Add one.", quote(text))
 		}
 	default:
-		row.reject("status", "The status %s is unknown. Write active or disabled, or rename the column.", quote(text))
+		reject(row, "status", "The status %s is unknown. Write active or disabled, or rename the column.", quote(text))
 	}
 }
 
 // codes lists the entry's codes without repeats. A code column outranks the short URL.
-func (r *reading) codes(row *Row, e entry) (codes []string) {
+func (r *reading) codes(row *domain.ImportRow, e entry) (codes []string) {
 	add := func(code string) {
 		if scientific.MatchString(code) {
-			row.reject("alias", "A spreadsheet turned the code into the number %s. Format the column as text.", quote(code))
+			reject(row, "alias", "A spreadsheet turned the code into the number %s. Format the column as text.", quote(code))
 		}
 		if code != "" && !slices.Contains(codes, code) {
 			codes = append(codes, code)
@@ -169,7 +169,7 @@ func (r *reading) codes(row *Row, e entry) (codes []string) {
 	addURL := func(text string) {
 		host, code := splitShortURL(text)
 		if r.noteDomain(host); code == "" {
-			row.reject("alias", "The short link %s has no code after its domain.", quote(text))
+			reject(row, "alias", "The short link %s has no code after its domain.", quote(text))
 		}
 		add(code)
 	}
@@ -186,7 +186,7 @@ func (r *reading) codes(row *Row, e entry) (codes []string) {
 	between := func(c rune) bool { return c == ',' || c == '|' || c == ';' || unicode.IsSpace(c) }
 	for custom := range strings.FieldsFuncSeq(e.text[customURL], between) {
 		if len(codes) == maxCodesInRow {
-			row.reject("alias", "A row has at most %d short links.", maxCodesInRow)
+			reject(row, "alias", "A row has at most %d short links.", maxCodesInRow)
 			return codes[:1]
 		}
 		if !isNone(custom) {

@@ -23,8 +23,8 @@ import (
 	"linkdesk/projections"
 )
 
-// ErrUnavailable says that no projection can give a trustworthy answer.
-var ErrUnavailable = errors.New("no projection is both reachable and fresh")
+// errUnavailable says that no projection can give a trustworthy answer.
+var errUnavailable = errors.New("no projection is both reachable and fresh")
 
 // Config is what a Resolver needs.
 type Config struct {
@@ -74,7 +74,7 @@ func (r *Resolver) Run(ctx context.Context) {
 }
 
 // Resolve returns the code's route, which the caller must not change, or nil if there is no such link.
-// Its only error is ErrUnavailable.
+// Its only error is errUnavailable.
 func (r *Resolver) Resolve(code domain.Code, now time.Time) (*domain.Route, error) {
 	fold := code.Fold()
 	generation := r.cache.generation(fold)

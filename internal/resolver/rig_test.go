@@ -206,7 +206,7 @@ func (r *rig) answerIn(delay time.Duration, code domain.Code) string {
 	route, err := r.Resolve(code, time.Now().Add(delay))
 	switch {
 	case err != nil:
-		assert.ErrorIs(r.t, err, ErrUnavailable)
+		assert.ErrorIs(r.t, err, errUnavailable)
 		return unavailable
 	case route == nil:
 		return unknown

@@ -53,7 +53,7 @@ func (r *Resolver) read(code domain.Code, fold domain.Fold, generation uint64) (
 		return r.cache.keep(code, generation, hit.Routes, earliest(until, now.Add(graceLifetime))), nil
 	}
 	r.metrics.unanswered.Inc()
-	return nil, ErrUnavailable
+	return nil, errUnavailable
 }
 
 // readRedis reports a hit only if it is no older than the last change that this process knows of, fresh or not.

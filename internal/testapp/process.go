@@ -62,9 +62,6 @@ func (s *Stack) Spawn(options ...Option) *Process {
 	return p
 }
 
-// URL is where the process listens.
-func (p *Process) URL() string { return p.server.URL() }
-
 // Client is as for a Server.
 func (p *Process) Client(token string) *Client { return p.server.Client(token) }
 
