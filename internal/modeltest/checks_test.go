@@ -22,7 +22,7 @@ func (w *world) visit(p *process, l *link) answer {
 	reply := p.Visit(l.first.Code)
 	got := answer{reply.Status, reply.Header.Get("Location")}
 	w.tally.Visits++
-	if l.now().disabled && began.Sub(l.now().at) > window {
+	if len(l.states) > 1 && began.Sub(l.now().at) > window {
 		w.tally.PastWindow++
 	}
 	switch got.Status {
@@ -45,13 +45,13 @@ func (w *world) visitEverywhere(links ...*link) {
 	}
 }
 
-// visitPastWindow keeps a link in every cache until its last change is older than the window, and visits once more.
-func (w *world) visitPastWindow(l *link) {
+// visitPastWindow keeps links in every cache until their last changes are older than the window, and visits once more.
+func (w *world) visitPastWindow(links ...*link) {
 	w.t.Helper()
-	w.note("visit %s until the window has passed", l.key)
+	w.note("visit until the window has passed")
 	testapp.Eventually(w.t, "the window passes", func() bool {
-		passed := time.Since(l.now().at) > window
-		w.visitEverywhere(l)
+		passed := !slices.ContainsFunc(links, func(l *link) bool { return time.Since(l.now().at) <= window })
+		w.visitEverywhere(links...)
 		return passed
 	})
 }
@@ -120,7 +120,7 @@ func (w *world) auditClicks(links []*link) []int64 {
 	w.t.Helper()
 	clicks := make([]int64, len(links))
 	for i, l := range links {
-		clicks[i] = read[wire.Stats](w, "/v1/links/"+string(l.first.Code)+"/stats").Clicks
+		clicks[i] = read[wire.Stats](w, l.path()+"/stats").Clicks
 		require.LessOrEqual(w.t, clicks[i], l.redirects, "%s: clicks never exceed redirects", l.key)
 	}
 	return clicks

@@ -97,8 +97,10 @@ func (w *world) loseCommits() {
 	w.projectorPostgres.LoseReplyAfter("commit\x00")
 	w.frontPostgres.LoseReplyAfter("commit\x00")
 	l := w.newLink()
-	w.frontPostgres.LoseReplyAfter("commit\x00")
-	w.disable(l)
+	for _, change := range []func(*link){w.disable, w.enable, func(l *link) { w.edit(l, testapp.Host) }} {
+		w.frontPostgres.LoseReplyAfter("commit\x00")
+		change(l)
+	}
 }
 
 func (w *world) stopOneProjector() {
@@ -108,43 +110,58 @@ func (w *world) stopOneProjector() {
 	projector.Start()
 }
 
-// outlastWindow goes through the states in which only the stamp, and then only the checkpoint, keeps a disabled link
-// from redirecting. They take longer than the window to reach, so they are not left to chance.
+// outlastWindow goes through the states in which only the stamp, and then only the checkpoint, keeps a link's old
+// answer from being served. They take longer than the window to reach, so they are not left to chance.
 func (w *world) outlastWindow() {
-	projected, unprojected := w.newLink(), w.newLink()
-	w.converge(projected, unprojected)
-	bothActive := w.takeSnapshot()
-	w.disable(projected)
+	// The first three change while the projectors run, and the others after they have stopped.
+	disabled, enabled, edited := w.heldLink(), w.heldLink(), w.heldLink()
+	disabledLate, editedLate := w.heldLink(), w.heldLink()
+	links := []*link{disabled, enabled, edited, disabledLate, editedLate}
+	w.disable(enabled)
+	w.converge(links...)
+	unchanged := w.takeSnapshot()
+	w.disable(disabled)
+	w.enable(enabled)
+	w.edit(edited, testapp.Host)
 
 	w.note("stop all projectors")
 	for _, projector := range w.projectors {
 		projector.Stop()
 	}
-	unseen := w.newLink()
-	w.disable(unprojected)
-	require.Nil(w.t, unprojected.now().visibleOn, "a disable was reported visible with no projector running")
+	links = append(links, w.heldLink())
+	w.disable(disabledLate)
+	require.Nil(w.t, disabledLate.now().visibleOn, "a disable was reported visible with no projector running")
+	w.edit(editedLate, testapp.Host)
 	w.work(2)
-	w.visitPastWindow(unprojected)
-	w.visitEverywhere(projected, unseen)
+	w.visitPastWindow(links...)
 
-	w.restore(bothActive)
+	w.restore(unchanged)
 	w.restart(w.random.IntN(len(w.fronts)))
-	w.visitEverywhere(projected, unprojected, unseen)
+	w.visitEverywhere(links...)
 
 	w.note("start all projectors")
 	for _, projector := range w.projectors {
 		projector.Start()
 	}
-	w.converge(projected, unprojected, unseen)
+	w.converge(links...)
 
-	// A new event now reaches a Redis that lacks both disables. A projector's patrol may get there first, so repeat.
+	// A new event now reaches a Redis that lacks every change. A projector's patrol may get there first, so repeat.
 	for front := range w.fronts {
-		w.restore(bothActive)
+		w.restore(unchanged)
 		w.newLink()
 		w.restart(front)
 		w.fronts[front].AwaitReady()
-		w.converge(projected, unprojected, unseen)
+		w.converge(links...)
 	}
+	for _, l := range links {
+		l.held = false
+	}
+}
+
+func (w *world) heldLink() *link {
+	l := w.newLink()
+	l.held = true
+	return l
 }
 
 // rebuild runs beside commands, and beside visits for as long as it takes.

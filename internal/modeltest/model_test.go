@@ -23,15 +23,17 @@ type model struct {
 type link struct {
 	key       string
 	request   wire.CreateLink
-	host      domain.Host
 	first     wire.Link // the answer to its create
 	states    []state   // oldest first
 	redirects int64
+	held      bool // a fault depends on its state, so random commands do not change it
 }
 
 // state is a link as one acknowledged command left it.
 type state struct {
+	host        domain.Host
 	destination domain.Destination
+	owner       domain.Subject
 	disabled    bool
 	acknowledgement
 }
@@ -40,6 +42,7 @@ type state struct {
 type acknowledgement struct {
 	at        time.Time
 	visibleOn *process
+	repeated  bool // an earlier attempt got a 503, and may have committed
 }
 
 // answer is what a visitor gets.
@@ -56,9 +59,9 @@ func (s state) answer() answer {
 }
 
 // refusal gives the status and reason with which a new create must be refused, or zero.
-func (m *model) refusal(l *link) (int, string) {
+func (m *model) refusal(l *link, host domain.Host) (int, string) {
 	switch {
-	case !m.approved[l.host]:
+	case !m.approved[host]:
 		return http.StatusUnprocessableEntity, "host"
 	case l.request.Alias != nil && m.aliases[strings.ToLower(*l.request.Alias)]:
 		return http.StatusConflict, "alias-taken"
@@ -66,8 +69,8 @@ func (m *model) refusal(l *link) (int, string) {
 	return 0, ""
 }
 
-func (m *model) add(l *link, ack acknowledgement) {
-	l.states = []state{{destination: domain.Destination(*l.request.Destination), acknowledgement: ack}}
+func (m *model) add(l *link, first state) {
+	l.states = []state{first}
 	m.links = append(m.links, l)
 	if l.request.Alias != nil {
 		m.aliases[strings.ToLower(*l.request.Alias)] = true
@@ -75,6 +78,8 @@ func (m *model) add(l *link, ack acknowledgement) {
 }
 
 func (m *model) newest(n int) []*link { return m.links[max(0, len(m.links)-n):] }
+
+func (l *link) path() string { return "/v1/links/" + string(l.first.Code) }
 
 func (l *link) now() state { return l.states[len(l.states)-1] }
 
@@ -107,6 +112,8 @@ func (l *link) broken(got answer, began time.Time) string {
 		return "404 for a link that was reported visible or is older than the window"
 	case got.Status == http.StatusFound && l.now().disabled && age > window:
 		return fmt.Sprintf("a redirect %s after the disable, later than the window", age.Round(time.Millisecond))
+	case got != l.now().answer() && age > window:
+		return fmt.Sprintf("an old answer %s after the last change, later than the window", age.Round(time.Millisecond))
 	}
 	return "an answer that the link's history does not allow"
 }
@@ -116,17 +123,19 @@ type row struct {
 	Code        domain.Code
 	Key         string
 	Destination domain.Destination
+	Owner       domain.Subject
 	Disabled    bool
 	Version     int
 	CreatedAt   time.Time
 }
 
 func (l *link) row() row {
-	return row{l.first.Code, l.key, l.now().destination, l.now().disabled, len(l.states), l.first.CreatedAt}
+	now := l.now()
+	return row{l.first.Code, l.key, now.destination, now.owner, now.disabled, len(l.states), l.first.CreatedAt}
 }
 
 func rowOf(l wire.Link) row {
-	return row{l.Code, *l.Title, l.Destination, l.DisabledAt != nil, l.Version, l.CreatedAt}
+	return row{l.Code, *l.Title, l.Destination, l.Owner, l.DisabledAt != nil, l.Version, l.CreatedAt}
 }
 
 type hostRow struct {
@@ -138,7 +147,7 @@ func (m *model) hostRows() map[domain.Host]hostRow {
 	active := map[domain.Host]int64{}
 	for _, l := range m.links {
 		if !l.now().disabled {
-			active[l.host]++
+			active[l.now().host]++
 		}
 	}
 	rows := map[domain.Host]hostRow{}

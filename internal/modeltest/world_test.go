@@ -27,7 +27,8 @@ type world struct {
 	serial int
 
 	stack      *testapp.Stack
-	fronts     []*process // all redirect, and all but the last also serve the API
+	tokens     map[domain.Subject]string // of the owners
+	fronts     []*process                // all redirect, and all but the last also serve the API
 	projectors []*testapp.Server
 	// The fronts' way to Postgres is their own, so that a lost commit is usually a command's.
 	frontPostgres, projectorPostgres, redisProxy *teststore.FaultProxy
@@ -69,6 +70,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	w.stack = testapp.Start(t, testapp.Database(database), testapp.Redis(store),
 		testapp.Set("LINKDESK_DISABLE_WINDOW", window.String()), testapp.Set("LINKDESK_OUTAGE_GRACE", "0"),
 		testapp.Set("LINKDESK_LOG_LEVEL", "warn"))
+	w.tokens = map[domain.Subject]string{creator: w.stack.Mia.Token, colleague: w.stack.Key(colleague, "marketer")}
 	w.stack.Stop()
 	serve := func(roles string, postgres *teststore.FaultProxy) *testapp.Server {
 		return w.stack.Serve(testapp.Set("LINKDESK_ROLES", roles),
@@ -87,6 +89,12 @@ func newWorld(t *testing.T, seed uint64) *world {
 	w.takeSnapshot()
 	return w
 }
+
+// The creator makes every link, and transfers move links between the two.
+const (
+	creator   = "mia"
+	colleague = "sales"
+)
 
 // otherHosts come and go, while testapp.Host stays approved.
 func otherHosts() []domain.Host { return []domain.Host{"one.example", "two.example"} }
@@ -108,10 +116,11 @@ func (w *world) send(token string, command func(*testapp.Client) testapp.Reply) 
 		turn++
 		p := apis[turn%len(apis)]
 		reply = command(p.Client(token))
-		ack = acknowledgement{at: time.Now()}
+		ack = acknowledgement{at: time.Now(), repeated: ack.repeated}
 		switch visible := reply.Header.Get(wire.VisibleHeader); {
 		case reply.Status == http.StatusServiceUnavailable:
 			w.tally.Unknown++
+			ack.repeated = true
 		case visible == "true":
 			ack.visibleOn = p
 		case visible == "false":
