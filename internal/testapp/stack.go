@@ -63,6 +63,15 @@ type Stack struct {
 // The first server needs the api and projector roles.
 func Start(t testing.TB, options ...Option) *Stack {
 	t.Helper()
+	s := Open(t, options...)
+	s.Admin, s.Mia = s.As("root", "admin"), s.As("mia", "marketer")
+	s.Admin.Approve(Host).Expect(http.StatusOK)
+	return s
+}
+
+// Open is Start without a key, a client or a host: it adds nothing to the log.
+func Open(t testing.TB, options ...Option) *Stack {
+	t.Helper()
 	settings := environment{
 		"LINKDESK_LISTEN": "127.0.0.1:0", "LINKDESK_METRICS_LISTEN": "127.0.0.1:0", "LINKDESK_BASE_URL": BaseURL,
 		"LINKDESK_RATE_RESOLVE": "1000000", "LINKDESK_RATE_MISS": "1000000", "LINKDESK_RATE_WRITE": "1000000",
@@ -77,8 +86,6 @@ func Start(t testing.TB, options ...Option) *Stack {
 	s := &Stack{Server: newServer(t, settings), settings: settings}
 	s.Start()
 	s.AwaitReady()
-	s.Admin, s.Mia = s.As("root", "admin"), s.As("mia", "marketer")
-	s.Admin.Approve(Host).Expect(http.StatusOK)
 	return s
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -25,7 +26,20 @@ func Dump(t testing.TB, databaseURL string) Backup {
 	t.Helper()
 	source, err := url.Parse(databaseURL)
 	require.NoError(t, err)
-	return Backup{source, runClient(t, *source, nil, "pg_dump")}
+	return Backup{source, runClient(t, *source, nil, "pg_dump", "--no-owner")}
+}
+
+// Script is the backup's SQL, without the psql commands that older versions of psql do not know.
+func (b Backup) Script() []byte {
+	return regexp.MustCompile(`(?m)^\\(un)?restrict .*\n`).ReplaceAll(b.script, nil)
+}
+
+// Load runs a backup's SQL in an empty database.
+func Load(t testing.TB, databaseURL string, script []byte) {
+	t.Helper()
+	database, err := url.Parse(databaseURL)
+	require.NoError(t, err)
+	runClient(t, *database, script, "psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1")
 }
 
 // Restore loads the backup into a new cluster. The URL that it returns differs from the source's only in its port.
@@ -39,7 +53,7 @@ func (b Backup) Restore(t testing.TB) string {
 
 	restored := *b.source
 	restored.Host = cluster.Host
-	runClient(t, restored, b.script, "psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1")
+	Load(t, restored.String(), b.script)
 	return restored.String()
 }
 
