@@ -56,6 +56,13 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} finds {{ $labels.store }} down or stale."
 
+      - alert: LinkDeskReplicaUnused
+        expr: linkdesk_replica_in_use == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} reads from the primary, since the replica is down or behind."
+
       - alert: LinkDeskServingOnGrace
         expr: rate(linkdesk_lookups_total{tier="grace"}[2m]) > 0
         labels: {severity: critical}

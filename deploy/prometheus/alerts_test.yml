@@ -101,6 +101,19 @@ tests:
             exp_annotations: {summary: a finds redis down or stale.}
       - {alertname: LinkDeskDegraded, eval_time: 7m}
 
+  - name: a replica that stays out of use
+    interval: 1m
+    input_series:
+      - {series: 'linkdesk_replica_in_use{instance="a"}', values: 1 0 1 0x6 1}
+    alert_rule_test:
+      - {alertname: LinkDeskReplicaUnused, eval_time: 7m}
+      - alertname: LinkDeskReplicaUnused
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations: {summary: "a reads from the primary, since the replica is down or behind."}
+      - {alertname: LinkDeskReplicaUnused, eval_time: 10m}
+
   - name: redirects on the outage grace
     interval: 1m
     input_series:

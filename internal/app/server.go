@@ -12,11 +12,13 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"linkdesk/internal/config"
 	"linkdesk/internal/resolver"
 	"linkdesk/internal/signin"
+	"linkdesk/internal/version"
 )
 
 // Server is a running Link Desk process.
@@ -38,11 +40,16 @@ type Server struct {
 func Start(ctx context.Context, c config.Config, logger *slog.Logger) (*Server, error) {
 	s := &Server{config: c, logger: logger, registry: prometheus.NewRegistry(), failed: make(chan error, 1)}
 	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	build := version.Current()
+	promauto.With(s.registry).NewGauge(prometheus.GaugeOpts{
+		Name: "linkdesk_build_info", Help: "1, under the build's names.",
+		ConstLabels: prometheus.Labels{"version": build.Version, "commit": build.Commit},
+	}).Set(1)
 	if err := s.start(ctx); err != nil {
 		s.Stop()
 		return nil, err
 	}
-	logger.Info("serving", "listen", s.URL())
+	logger.Info("serving", "listen", s.URL(), "version", build.Version)
 	return s, nil
 }
 

@@ -55,6 +55,7 @@ func devCommand(env Environment) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		c.Replica = nil // one from the environment copies another database
 		if !loader.Given("log-level", env.Getenv) {
 			c.LogLevel = slog.LevelWarn
 		}

@@ -59,7 +59,7 @@ func exposes(metrics, name string, labels []string) bool {
 
 func TestAServerExposesEveryMetricAndLabelThatTheAlertsName(t *testing.T) {
 	postgres := teststore.Proxy(t, teststore.Database(t))
-	s := start(t, testapp.Database(postgres.URL()))
+	s := start(t, testapp.Database(postgres.URL()), testapp.Set("LINKDESK_REPLICA_URL", postgres.URL()))
 	s.Mia.NewCode()
 	// The API has a series for a status only once it has answered with it.
 	postgres.Cut()
