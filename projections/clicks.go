@@ -19,6 +19,14 @@ import (
 // clickTimeout is storeTimeout for clicks, where one step can write a hundred thousand rows.
 const clickTimeout = time.Minute
 
+// Once it has caught up, the projector rests for some times as long as it worked. A row costs the same to rewrite
+// however many clicks it gains, so under heavy traffic that saves work, and leaves the processor to redirects.
+const (
+	restPerWork = 3
+	restPerRow  = 100 * time.Microsecond // at most, so that waiting for a lock or a hung store earns no rest
+	longestRest = 20 * time.Second
+)
+
 // clicksProjector adds the click log's batches to the aggregates.
 type clicksProjector struct {
 	pool     *pgxpool.Pool
@@ -27,7 +35,10 @@ type clicksProjector struct {
 	setAside prometheus.Counter
 
 	// working holds the projector to one connection beside its feed's, so that clicks cannot crowd out links.
+	// It guards the fields below.
 	working sync.Mutex
+	written int       // rows since the last rest
+	rested  time.Time // when that rest ends
 }
 
 func newClicksProjector(pool *pgxpool.Pool, logger *slog.Logger, registry prometheus.Registerer) *clicksProjector {
@@ -44,6 +55,11 @@ func (p *clicksProjector) consume(ctx context.Context, msg *message.Message) (bo
 		return false, nil
 	}
 	defer p.working.Unlock()
+	began := time.Now()
+	if began.Before(p.rested) {
+		return false, nil
+	}
+	defer p.restAfter(began)
 	page, err := eventstore.ReadClickPage(msg)
 	if err != nil {
 		return false, err
@@ -62,14 +78,26 @@ func (p *clicksProjector) consume(ctx context.Context, msg *message.Message) (bo
 }
 
 func (p *clicksProjector) catchUp(ctx context.Context, feed *eventstore.Feed) (int64, error) {
+	p.working.Lock()
+	defer p.working.Unlock()
+	if err := pause(ctx, time.Until(p.rested)); err != nil {
+		return 0, err
+	}
+	began := time.Now()
 	at, head, err := p.advance(ctx, feed.SkipTo)
+	if err == nil && at >= head {
+		p.restAfter(began)
+	}
 	return max(0, head-at), err
+}
+
+func (p *clicksProjector) restAfter(began time.Time) {
+	rest := min(restPerWork*time.Since(began), time.Duration(p.written)*restPerRow, longestRest)
+	p.written, p.rested = 0, time.Now().Add(rest)
 }
 
 // advance is a round. It tells sawHead the head before it works towards it.
 func (p *clicksProjector) advance(ctx context.Context, sawHead func(int64)) (at, head int64, err error) {
-	p.working.Lock()
-	defer p.working.Unlock()
 	noted, err := p.log.FlushedThrough(ctx, time.Now())
 	if err != nil {
 		return 0, 0, err
@@ -136,6 +164,7 @@ func (p *clicksProjector) apply(ctx context.Context, sums *clickSums) (bool, err
 		return false, fmt.Errorf("apply click batches %d to %d: %w", from+1, to, err)
 	}
 	if moved {
+		p.written += sums.rows()
 		for position, reason := range sums.setAside {
 			p.setAside.Inc()
 			p.logger.Error("click batch set aside", "position", position, "reason", reason)

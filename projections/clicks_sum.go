@@ -22,9 +22,9 @@ const (
 	quartersInDay  domain.Quarter = 96
 
 	// One step reads until it has this much to write. Longer steps rewrite each row less often.
-	stepRows  = 120_000
+	stepRows  = 250_000
 	stepCells = 2_000_000
-	stepTime  = roundBudget
+	stepTime  = 3 * time.Second
 )
 
 func dayOf(q domain.Quarter) domain.Quarter { return q - q%quartersInDay }
@@ -81,12 +81,14 @@ func (s *clickSums) readFrom(
 	}
 }
 
-func (s *clickSums) full() bool {
+func (s *clickSums) full() bool { return s.rows() >= stepRows || s.days.cells >= stepCells }
+
+func (s *clickSums) rows() int {
 	rows := len(s.days.rows)
 	if s.months != nil {
 		rows += len(s.months.rows)
 	}
-	return rows >= stepRows || s.days.cells >= stepCells
+	return rows
 }
 
 // addBatch reports false for a batch that is not the next. One that cannot be read counts as lost when it arrived.

@@ -19,17 +19,53 @@ func NewResolveTable(client redis.UniversalClient) *ResolveTable {
 	return &ResolveTable{client: client}
 }
 
-// LookUp reads a family and its partition's progress in one round trip.
-func (t *ResolveTable) LookUp(ctx context.Context, fold domain.Fold) (Lookup, error) {
-	partition := PartitionOf(fold)
-	values, err := t.client.MGet(ctx, metaKey(partition), entryKey(partition, fold)).Result()
-	if err != nil {
-		return Lookup{}, err
+// ResolveRead is a family to look up, and then what was found or why nothing could be.
+type ResolveRead struct {
+	Fold domain.Fold
+	Lookup
+	Err error
+}
+
+// LookUp reads families, each with its partition's progress, in one round trip.
+func (t *ResolveTable) LookUp(ctx context.Context, reads ...*ResolveRead) {
+	var groups [Partitions][]*ResolveRead
+	for _, read := range reads {
+		partition := PartitionOf(read.Fold)
+		groups[partition] = append(groups[partition], read)
+	}
+	pipe := t.client.Pipeline()
+	var replies [Partitions]*redis.SliceCmd
+	for partition, group := range groups {
+		if len(group) > 0 {
+			keys := append(make([]string, 0, 1+len(group)), metaKey(partition))
+			for _, read := range group {
+				keys = append(keys, entryKey(partition, read.Fold))
+			}
+			replies[partition] = pipe.MGet(ctx, keys...)
+		}
+	}
+	_, pipeErr := pipe.Exec(ctx)
+	for partition, group := range groups {
+		if len(group) > 0 {
+			fillReads(group, replies[partition], pipeErr)
+		}
+	}
+}
+
+func fillReads(reads []*ResolveRead, reply *redis.SliceCmd, pipeErr error) {
+	values := reply.Val()
+	if len(values) != 1+len(reads) {
+		for _, read := range reads {
+			read.Err = cmp.Or(reply.Err(), pipeErr, errors.New("the reply from Redis is incomplete"))
+		}
+		return
 	}
 	metaText, _ := values[0].(string)
-	entry, _ := values[1].(string)
 	m := parseMeta(metaText)
-	return Lookup{Routes: parseRoutes(entry, m.epoch), Progress: m.progress()}, nil
+	for i, read := range reads {
+		entry, _ := values[1+i].(string)
+		read.Lookup = Lookup{Routes: parseRoutes(entry, m.epoch), Progress: m.progress()}
+	}
 }
 
 // Progress returns the lowest position and the oldest stamp among the partitions.

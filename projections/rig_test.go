@@ -100,9 +100,10 @@ func (r rig) catchUp() {
 }
 
 func (r rig) inRedis(fold domain.Fold) Lookup {
-	found, err := r.resolve.table.LookUp(r.t.Context(), fold)
-	require.NoError(r.t, err)
-	return found
+	read := ResolveRead{Fold: fold}
+	r.resolve.table.LookUp(r.t.Context(), &read)
+	require.NoError(r.t, read.Err)
+	return read.Lookup
 }
 
 // inBoth returns a family, which must be the same in both stores, at the given position.

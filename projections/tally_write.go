@@ -8,12 +8,17 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"linkdesk/domain"
 )
 
-// tallyChunk is how many rows one statement reads or writes.
-const tallyChunk = 2000
+const (
+	// tallyChunk is how many rows one statement reads or writes.
+	tallyChunk = 2000
+	// latestCells is how many of a row's cells are searched for one to add to, before a new one is made.
+	latestCells = 16
+)
 
 // tallyKey names a row of a table of tallies.
 type tallyKey struct {
@@ -45,8 +50,17 @@ func (a *additions) add(key tallyKey, slot int, clicks int64, labels ...label) {
 		*row = mergeCells(*row)
 		*row = slices.Grow(*row, len(*row))
 	}
+	if before == 0 {
+		*row = make([]cell, 0, len(labels))
+	}
+	latest := max(0, before-latestCells)
 	for _, l := range labels {
-		*row = append(*row, newCell(l, slot, clicks))
+		added := newCell(l, slot, clicks)
+		if i := slices.IndexFunc((*row)[latest:], func(c cell) bool { return c.place == added.place }); i >= 0 {
+			(*row)[latest+i].clicks += clicks
+		} else {
+			*row = append(*row, added)
+		}
 	}
 	a.cells += len(*row) - before
 }
@@ -78,41 +92,86 @@ func (a *additions) write(ctx context.Context, tx pgx.Tx) error {
 }
 
 func (a *additions) writeChunk(ctx context.Context, tx pgx.Tx, keys []tallyKey) error {
-	codes, starts := make([]string, len(keys)), make([]time.Time, len(keys))
-	for i, key := range keys {
-		codes[i], starts[i] = string(key.code), key.start.Start()
-	}
-	tallies := make([][]byte, len(keys))
-	var place int
-	var stored []byte
-	rows, _ := tx.Query(ctx, `
-		SELECT place - 1, tally FROM unnest($1::text[], $2::timestamptz[]) WITH ORDINALITY AS k (code, start, place),
-		LATERAL (SELECT tally FROM `+a.table+` WHERE code = k.code AND start = k.start OFFSET 0) AS t`, codes, starts)
-	_, err := pgx.ForEachRow(rows, []any{&place, &stored}, func() error { tallies[place] = stored; return nil })
+	stored, err := a.read(ctx, tx, keys)
 	if err != nil {
 		return err
 	}
-
+	var fresh, changed tallyColumns
 	var cells []cell
-	totals := [...][]int64{people: make([]int64, len(keys)), bots: make([]int64, len(keys))}
 	for i, key := range keys {
-		if cells = append(cells[:0], *a.rows[key]...); tallies[i] != nil {
-			if cells, err = a.labels.appendCells(cells, tallies[i]); err != nil {
+		cells = append(cells[:0], *a.rows[key]...)
+		into := &fresh
+		if stored[i].at.Valid {
+			if cells, err = a.labels.appendCells(cells, stored[i].tally); err != nil {
 				return err
 			}
+			into, changed.at = &changed, append(changed.at, stored[i].at)
+		} else {
+			fresh.addKey(key)
 		}
-		cells = mergeCells(cells)
-		tallies[i] = a.labels.writeTally(cells)
-		for _, c := range cells {
-			if c.label() <= label(bots) {
-				totals[c.label()][i] += c.clicks
-			}
+		into.addTally(a.labels, mergeCells(cells))
+	}
+
+	var writes pgx.Batch
+	if len(changed.at) > 0 {
+		// Nothing else writes the table meanwhile, so each row is still where it was read, and needs no second search.
+		writes.Queue(`
+			UPDATE `+a.table+` AS t SET clicks = new.clicks, bots = new.bots, tally = new.tally
+			FROM unnest($1::tid[], $2::bigint[], $3::bigint[], $4::bytea[]) AS new (at, clicks, bots, tally)
+			WHERE t.ctid = new.at`, changed.at, changed.clicks, changed.bots, changed.tallies)
+	}
+	if len(fresh.codes) > 0 {
+		writes.Queue(`
+			INSERT INTO `+a.table+` (code, start, clicks, bots, tally)
+			SELECT * FROM unnest($1::text[], $2::timestamptz[], $3::bigint[], $4::bigint[], $5::bytea[])`,
+			fresh.codes, fresh.starts, fresh.clicks, fresh.bots, fresh.tallies)
+	}
+	return tx.SendBatch(ctx, &writes).Close()
+}
+
+// storedTally is a row as it was read. It is zero if there is none.
+type storedTally struct {
+	at    pgtype.TID
+	tally []byte
+}
+
+func (a *additions) read(ctx context.Context, tx pgx.Tx, keys []tallyKey) ([]storedTally, error) {
+	var wanted tallyColumns
+	for _, key := range keys {
+		wanted.addKey(key)
+	}
+	stored := make([]storedTally, len(keys))
+	var place int64
+	var row storedTally
+	rows, _ := tx.Query(ctx, `
+		SELECT place - 1, ctid, tally
+		FROM unnest($1::text[], $2::timestamptz[]) WITH ORDINALITY AS k (code, start, place),
+		LATERAL (SELECT ctid, tally FROM `+a.table+` WHERE code = k.code AND start = k.start LIMIT 1) AS t`,
+		wanted.codes, wanted.starts)
+	_, err := pgx.ForEachRow(rows, []any{&place, &row.at, &row.tally}, func() error { stored[place] = row; return nil })
+	return stored, err
+}
+
+// tallyColumns holds rows column by column, each named by its key or by where it is stored.
+type tallyColumns struct {
+	codes        []string
+	starts       []time.Time
+	at           []pgtype.TID
+	clicks, bots []int64
+	tallies      [][]byte
+}
+
+func (t *tallyColumns) addKey(key tallyKey) {
+	t.codes, t.starts = append(t.codes, string(key.code)), append(t.starts, key.start.Start())
+}
+
+func (t *tallyColumns) addTally(l *labels, cells []cell) {
+	var totals [bots + 1]int64
+	for _, c := range cells {
+		if c.label() <= label(bots) {
+			totals[c.label()] += c.clicks
 		}
 	}
-	_, err = tx.Exec(ctx, `
-		INSERT INTO `+a.table+` (code, start, clicks, bots, tally)
-		SELECT unnest($1::text[]), unnest($2::timestamptz[]), unnest($3::bigint[]), unnest($4::bigint[]), unnest($5::bytea[])
-		ON CONFLICT (code, start) DO UPDATE SET clicks = excluded.clicks, bots = excluded.bots, tally = excluded.tally`,
-		codes, starts, totals[people], totals[bots], tallies)
-	return err
+	t.clicks, t.bots = append(t.clicks, totals[people]), append(t.bots, totals[bots])
+	t.tallies = append(t.tallies, l.writeTally(cells))
 }

@@ -2,25 +2,14 @@ package app
 
 import (
 	"context"
-	"errors"
-	"log"
-	"log/slog"
 	"net"
-	"net/http"
-	"regexp"
 	"strconv"
-	"strings"
 	"time"
+
+	"linkdesk/internal/httpserver"
 )
 
-const (
-	headerTimeout   = 5 * time.Second
-	readTimeout     = 20 * time.Second
-	writeTimeout    = 30 * time.Second
-	idleTimeout     = 2 * time.Minute
-	shutdownTimeout = 10 * time.Second
-	maxHeaderBytes  = 32 << 10
-)
+const shutdownTimeout = 10 * time.Second
 
 type listener struct{ net.Listener }
 
@@ -42,35 +31,19 @@ func (l *listener) url() string {
 	return "http://" + net.JoinHostPort(host, strconv.Itoa(address.Port))
 }
 
-func (s *Server) serve(l *listener, handler http.Handler) {
-	server := &http.Server{
-		Handler: handler, ErrorLog: log.New(anonymousLog{s.logger}, "", 0), MaxHeaderBytes: maxHeaderBytes,
-		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout, IdleTimeout: idleTimeout,
-	}
+func (s *Server) serve(l *listener, server httpserver.Server) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		if err := server.Serve(l.Listener); !errors.Is(err, http.ErrServerClosed) {
-			s.fail(err)
-		}
+		s.fail(server.Serve(l.Listener))
 	}()
 	s.onStop(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 		defer cancel()
-		if server.Shutdown(ctx) != nil {
+		if server.Stop(ctx) != nil {
 			s.logger.Warn("requests were still running at shutdown, and were cut off")
-			_ = server.Close()
 		}
+		_ = l.Close() // in case Serve had not begun
 		<-done
 	})
-}
-
-// anonymousLog takes net/http's own messages, which name the peer.
-type anonymousLog struct{ logger *slog.Logger }
-
-var peerAddress = regexp.MustCompile(`(\d+\.\d+\.\d+\.\d+|\[[^\]]+\]):\d+`)
-
-func (l anonymousLog) Write(line []byte) (int, error) {
-	l.logger.Error(strings.TrimSpace(peerAddress.ReplaceAllString(string(line), "[address]")))
-	return len(line), nil
 }

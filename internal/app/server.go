@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"linkdesk/internal/config"
+	"linkdesk/internal/httpserver"
 	"linkdesk/internal/resolver"
 	"linkdesk/internal/signin"
 	"linkdesk/internal/version"
@@ -72,9 +73,13 @@ func (s *Server) start(ctx context.Context) (err error) {
 	if s.metrics != nil {
 		routes := http.NewServeMux()
 		routes.Handle("GET /metrics", promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}))
-		s.serve(s.metrics, routes)
+		s.serve(s.metrics, httpserver.Standard(routes, s.logger))
 	}
-	s.serve(s.main, handler)
+	open := httpserver.Standard
+	if s.config.Roles == (config.Roles{Redirect: true}) {
+		open = httpserver.Fast
+	}
+	s.serve(s.main, open(handler, s.logger))
 	return nil
 }
 

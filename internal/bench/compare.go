@@ -11,7 +11,8 @@ type side func() (float64, error)
 // comparison is the rates of two sides, round by round.
 type comparison struct{ ours, baseline, ratios []float64 }
 
-// compare lets the sides take turns, after a round each to warm up, so that a machine's drift meets both alike.
+// compare lets the sides take turns, after a round each to warm up. Each ratio is of two neighbouring rounds, so a
+// machine's drift meets both sides alike.
 func (b *bench) compare(ours, baseline side) (c comparison, err error) {
 	for round := range b.rounds + 1 {
 		theirs, err := baseline()
@@ -31,7 +32,7 @@ func (b *bench) compare(ours, baseline side) (c comparison, err error) {
 }
 
 func (c comparison) report(to *report, what, baseline string, target float64, more string) {
-	ratio := median(c.ours) / median(c.baseline)
+	ratio := median(c.ratios)
 	to.add(what, fmt.Sprintf("%.2f of %s", target, baseline), ratio >= target,
 		"%.2f: %.0f/s beside %.0f/s, rounds from %.2f to %.2f%s",
 		ratio, median(c.ours), median(c.baseline), slices.Min(c.ratios), slices.Max(c.ratios), more)

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func (b *bench) fixedRun() time.Duration { return 10 * b.round }
+func (b *bench) fixedRun() time.Duration { return 6 * b.round }
 
 func (b *bench) coldCache(ctx context.Context) error {
 	return b.with(ctx, b.large, b.cores.shared(), func(s *stack) error {
@@ -83,7 +83,7 @@ func (b *bench) oneCode(ctx context.Context) error {
 func (s *stack) settledServer(ctx context.Context) (*server, error) {
 	linkdesk, err := s.serve(ctx, allRoles)
 	if err == nil {
-		_, err = linkdesk.settledClicks(ctx)
+		err = linkdesk.settle(ctx)
 	}
 	return linkdesk, err
 }

@@ -70,7 +70,7 @@ func run(ctx context.Context) (err error) {
 	only := flag.String("only", "", "the benchmarks to run, separated by commas (default: all)")
 	quick := flag.Bool("quick", false, "check that the benchmarks work, on a hundredth of the links; no figure counts")
 	flag.Parse()
-	if b.round = 3 * time.Second; *quick {
+	if b.round = 5 * time.Second; *quick {
 		b.small, b.large, b.rounds, b.round, b.report.trial = b.small/100, b.large/100, 1, time.Second, true
 	}
 	if b.rounds < 1 {

@@ -23,7 +23,7 @@ func (b *bench) memory(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			if _, err := linkdesk.settledClicks(ctx); err != nil {
+			if err := linkdesk.settle(ctx); err != nil {
 				return err
 			}
 			peak, err := linkdesk.peakMemory()

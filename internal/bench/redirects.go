@@ -14,51 +14,84 @@ func (b *bench) spreadCodes(ctx context.Context) error {
 	return b.besideNginx(ctx, fmt.Sprintf("redirects spread over %d codes", b.small), b.small, 0.30)
 }
 
-// besideNginx measures one process with every role. After each of its rounds it waits until the stats have caught
-// up, so that no projector takes time from nginx's round.
+// besideNginx measures each of the two HTTP servers.
 func (b *bench) besideNginx(ctx context.Context, what string, codes int, target float64) error {
-	return b.with(ctx, b.small, b.cores.pinned(), func(s *stack) error {
-		nginx, err := s.nginx(ctx)
-		if err != nil {
-			return err
-		}
-		linkdesk, err := s.serve(ctx, allRoles)
-		if err != nil {
-			return err
-		}
-		before, err := linkdesk.settledClicks(ctx)
-		if err != nil {
-			return err
-		}
-		var answered, clicks int64
-		var settling []float64
-		l := visits(s.codes[:codes])
-		c, err := b.compare(func() (float64, error) {
-			result, err := s.wrk(ctx, linkdesk.address, l, b.round)
+	for _, roles := range []string{redirectRole, allRoles} {
+		err := b.with(ctx, b.small, b.cores.pinned(), func(s *stack) error {
+			r, err := s.newRace(ctx, roles, visits(s.codes[:codes]))
 			if err != nil {
-				return 0, err
+				return err
 			}
-			ended := time.Now()
-			clicks, err = linkdesk.settledClicks(ctx)
-			answered, settling = answered+result.Answers, append(settling, time.Since(ended).Seconds())
-			return result.rate(), err
-		}, func() (float64, error) {
-			result, err := s.wrk(ctx, nginx, l, b.round)
-			return result.rate(), err
+			c, err := b.compare(func() (float64, error) { return r.ours(ctx) }, func() (float64, error) {
+				result, err := s.wrk(ctx, r.nginx, r.load, b.round)
+				return result.rate(), err
+			})
+			if err != nil {
+				return err
+			}
+			sent, err := r.requireEveryClick(ctx)
+			if err == nil {
+				c.report(&b.report, what+", roles "+roles, "nginx", target,
+					fmt.Sprintf("; all %d in the stats, %.1f s after a round", sent, median(r.settling)))
+			}
+			return err
 		})
 		if err != nil {
 			return err
 		}
-		// wrk does not count the answers that were under way when its time ended.
-		sent, err := linkdesk.redirects(ctx)
-		if err != nil {
-			return err
+	}
+	return nil
+}
+
+// race is Link Desk and nginx on one core. A process that only redirects has one with every role beside it.
+type race struct {
+	*stack
+	load        load
+	nginx       string
+	site, stats *server
+
+	clicksBefore, answered int64
+	settling               []float64 // seconds
+}
+
+func (s *stack) newRace(ctx context.Context, roles string, l load) (r *race, err error) {
+	r = &race{stack: s, load: l}
+	if r.nginx, err = s.nginx(ctx); err != nil {
+		return nil, err
+	}
+	if r.stats, err = s.serve(ctx, allRoles); err != nil {
+		return nil, err
+	}
+	if r.site = r.stats; roles != allRoles {
+		if r.site, err = s.serve(ctx, roles); err != nil {
+			return nil, err
 		}
-		if clicks -= before; clicks != sent || sent < answered {
-			return fmt.Errorf("wrk got %d redirects and the server sent %d, but the stats hold %d", answered, sent, clicks)
-		}
-		c.report(&b.report, what, "nginx", target,
-			fmt.Sprintf("; all %d in the stats, %.1f s after a round", sent, median(settling)))
-		return nil
-	})
+	}
+	r.clicksBefore, err = r.stats.settledClicks(ctx)
+	return r, err
+}
+
+// ours is a round. It ends once the stats have caught up, so that no projector takes time from nginx's.
+func (r *race) ours(ctx context.Context) (float64, error) {
+	result, err := r.wrk(ctx, r.site.address, r.load, r.round)
+	if err != nil {
+		return 0, err
+	}
+	ended := time.Now()
+	err = r.stats.settle(ctx)
+	r.answered, r.settling = r.answered+result.Answers, append(r.settling, time.Since(ended).Seconds())
+	return result.rate(), err
+}
+
+// requireEveryClick goes by the server's count, since wrk leaves out the answers under way when its time ends.
+func (r *race) requireEveryClick(ctx context.Context) (sent int64, err error) {
+	clicks, err := r.stats.settledClicks(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if sent, err = r.site.redirects(ctx); err == nil && (clicks-r.clicksBefore != sent || sent < r.answered) {
+		err = fmt.Errorf("wrk got %d redirects and the server sent %d, but the stats gained %d",
+			r.answered, sent, clicks-r.clicksBefore)
+	}
+	return sent, err
 }

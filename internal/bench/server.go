@@ -78,16 +78,20 @@ func (s *server) redirects(ctx context.Context) (int64, error) {
 	return int64(count), err
 }
 
-// settledClicks waits until the stats hold everything up to now, and returns the service's clicks.
-func (s *server) settledClicks(ctx context.Context) (int64, error) {
+// settle waits until the stats hold everything up to now.
+func (s *server) settle(ctx context.Context) error {
 	now := time.Now()
 	// An empty range is cheap to ask for, and says how far the stats have got.
 	idle := url.Values{"from": {"2000-01-01"}, "to": {"2000-01-01"}}
-	err := until(ctx, "the stats catch up", func() (bool, error) {
+	return until(ctx, "the stats catch up", func() (bool, error) {
 		stats, err := get[wire.Stats](ctx, s.api, "/v1/stats", idle)
 		return stats.AsOf.After(now), err
 	})
-	if err != nil {
+}
+
+// settledClicks is the whole service's.
+func (s *server) settledClicks(ctx context.Context) (int64, error) {
+	if err := s.settle(ctx); err != nil {
 		return 0, err
 	}
 	stats, err := get[wire.Stats](ctx, s.api, "/v1/stats", nil)

@@ -22,20 +22,21 @@ import (
 
 func TestAVisitIsCountedByItsKindAndItsAddressIsForgotten(t *testing.T) {
 	file := testgeo.File(t, map[string]mmdbtype.Map{"2001:db8::/32": testgeo.Country("SE")})
-	s := start(t, testapp.Set("LINKDESK_GEOIP_DB", file), testapp.Set("LINKDESK_TRUSTED_PROXIES", "127.0.0.1"))
-	code := s.Mia.NewCode()
-	s.Visit(code, testapp.With("User-Agent", "Twitterbot/1.0")).Expect(302)
-	s.Visit(code, testapp.With("Sec-Purpose", "prefetch;prerender")).Expect(302)
-	s.Browse("HEAD", "/s/"+string(code)).Expect(302)
-	s.Visit(code, testapp.With("User-Agent", "Mozilla/5.0 (Android 14; Tablet; rv:140.0) Gecko/140.0 Firefox/140.0"),
-		testapp.With("Accept", ""), testapp.With("X-Forwarded-For", "2001:db8::7")).Expect(302)
+	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
+		code := s.Mia.NewCode()
+		site.Visit(code, testapp.With("User-Agent", "Twitterbot/1.0")).Expect(302)
+		site.Visit(code, testapp.With("Sec-Purpose", "prefetch;prerender")).Expect(302)
+		site.Browse("HEAD", "/s/"+string(code)).Expect(302)
+		site.Visit(code, testapp.With("User-Agent", "Mozilla/5.0 (Android 14; Tablet; rv:140.0) Gecko/140.0 Firefox/140.0"),
+			testapp.With("Accept", ""), testapp.With("X-Forwarded-For", "2001:db8::7")).Expect(302)
 
-	assert.EqualValues(t, 2, s.Mia.AwaitClicks(code, 1).Bots)
-	body := s.Mia.Get(pathOf(code) + "/stats").Body
-	for _, name := range []string{"tablet", "Firefox", "SE", "direct"} {
-		assert.Contains(t, body, `{"name":"`+name+`","clicks":1}`)
-	}
-	assert.NotContains(t, s.Logs.String(), "2001:db8")
+		assert.EqualValues(t, 2, s.Mia.AwaitClicks(code, 1).Bots)
+		body := s.Mia.Get(pathOf(code) + "/stats").Body
+		for _, name := range []string{"tablet", "Firefox", "SE", "direct"} {
+			assert.Contains(t, body, `{"name":"`+name+`","clicks":1}`)
+		}
+		assert.NotContains(t, site.Logs.String(), "2001:db8")
+	}, testapp.Set("LINKDESK_GEOIP_DB", file), testapp.Set("LINKDESK_TRUSTED_PROXIES", "127.0.0.1"))
 }
 
 func TestABadCountryFileStopsTheStart(t *testing.T) {

@@ -15,26 +15,39 @@ const slowestRate = "0.1"
 func forwardedFor(chain string) testapp.Header { return testapp.With("X-Forwarded-For", chain) }
 
 func TestAScannerIsStoppedAndItsNeighboursKeepTheirLink(t *testing.T) {
-	s := start(t, testapp.Set("LINKDESK_RATE_MISS", slowestRate),
+	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
+		slide, private := s.Mia.NewCode(), s.Mia.NewCode()
+		venue := forwardedFor("198.51.100.7, 192.0.2.1")
+		site.Visit(slide, venue).Expect(302)
+		site.Visit("guess1", venue).Expect(404)
+		spoofed := site.Visit("guess2", forwardedFor("203.0.113.9, 198.51.100.7, 192.0.2.1")).Expect(429)
+		assert.NotEmpty(t, spoofed.Header.Get("Retry-After"))
+		site.Visit(private, venue).Expect(429)
+		site.Visit(slide, venue).Expect(302)
+		site.Visit(private, forwardedFor("198.51.100.8, 192.0.2.1")).Expect(302)
+	}, testapp.Set("LINKDESK_RATE_MISS", slowestRate),
 		testapp.Set("LINKDESK_TRUSTED_PROXIES", "127.0.0.1/32,192.0.2.0/24"))
-	slide, private := s.Mia.NewCode(), s.Mia.NewCode()
-	venue := forwardedFor("198.51.100.7, 192.0.2.1")
-	s.Visit(slide, venue).Expect(302)
-	s.Visit("guess1", venue).Expect(404)
-	spoofed := s.Visit("guess2", forwardedFor("203.0.113.9, 198.51.100.7, 192.0.2.1")).Expect(429)
-	assert.NotEmpty(t, spoofed.Header.Get("Retry-After"))
-	s.Visit(private, venue).Expect(429)
-	s.Visit(slide, venue).Expect(302)
-	s.Visit(private, forwardedFor("198.51.100.8, 192.0.2.1")).Expect(302)
 }
 
-func TestLimitsIgnoreAnUntrustedForwardedAddressAndNeverStopADisable(t *testing.T) {
+func TestLimitsIgnoreAnUntrustedForwardedAddress(t *testing.T) {
+	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
+		code := s.Mia.NewCode()
+		site.Visit(code, forwardedFor("203.0.113.1")).Expect(302)
+		site.Visit(code, forwardedFor("203.0.113.2")).Expect(429)
+	}, testapp.Set("LINKDESK_RATE_RESOLVE", slowestRate))
+}
+
+func TestAVisitOverTheBudgetIsChargedToItsVerifiedToken(t *testing.T) {
 	s := start(t, testapp.Set("LINKDESK_RATE_RESOLVE", slowestRate))
 	code := s.Mia.NewCode()
-	s.Visit(code, forwardedFor("203.0.113.1")).Expect(302)
-	s.Visit(code, forwardedFor("203.0.113.2")).Expect(429)
+	s.Visit(code).Expect(302)
+	s.Visit(code, testapp.With("Authorization", "Bearer made-up")).Expect(429)
 	s.Visit(code, testapp.With("Authorization", "Bearer "+s.Mia.Token)).Expect(302)
+}
 
+func TestTheWriteLimitNeverStopsADisable(t *testing.T) {
+	s := start(t)
+	code := s.Mia.NewCode()
 	s.Restart(testapp.Set("LINKDESK_RATE_WRITE", slowestRate))
 	statuses := atOnce(6, func(int) testapp.Reply { return s.Mia.Create(wire.CreateLink{}) })
 	assert.Positive(t, statuses[201])

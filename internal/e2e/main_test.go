@@ -19,6 +19,22 @@ func start(t *testing.T, options ...testapp.Option) *testapp.Stack {
 	return testapp.Start(t, options...)
 }
 
+// visitorsTest makes its links through the stack, and visits them at the site.
+type visitorsTest func(t *testing.T, s *testapp.Stack, site *testapp.Server)
+
+// onBothServers runs a test at a process with every role, and at one that only redirects, which is on fasthttp.
+func onBothServers(t *testing.T, test visitorsTest, options ...testapp.Option) {
+	t.Parallel()
+	t.Run("every role", func(t *testing.T) {
+		s := start(t, options...)
+		test(t, s, s.Server)
+	})
+	t.Run("redirect only", func(t *testing.T) {
+		s := start(t, options...)
+		test(t, s, s.Serve(testapp.Set("LINKDESK_ROLES", "redirect")).AwaitReady())
+	})
+}
+
 // atOnce sends n requests together, and counts the replies by status.
 func atOnce(n int, send func(i int) testapp.Reply) map[int]int {
 	replies := make([]testapp.Reply, n)

@@ -14,12 +14,15 @@ func TestHealthFollowsTheStores(t *testing.T) {
 	t.Parallel()
 	postgres, redis := teststore.Proxy(t, teststore.Database(t)), teststore.Proxy(t, teststore.Redis(t).URL())
 	s := testapp.Start(t, testapp.Database(postgres.URL()), testapp.Redis(redis.URL()))
+	sites := []*testapp.Server{s.Server, s.Serve(testapp.Set("LINKDESK_ROLES", "redirect"))}
 	await := func(status int, want string) {
-		testapp.Eventually(t, "health is "+want, func() bool {
-			reply := s.Browse("GET", "/health")
-			return reply.Status == status && testapp.Decode[wire.Health](reply).Status == want
-		})
-		s.Browse("GET", "/health/live").Expect(200)
+		for _, site := range sites {
+			testapp.Eventually(t, "health is "+want, func() bool {
+				reply := site.Browse("GET", "/health")
+				return reply.Status == status && testapp.Decode[wire.Health](reply).Status == want
+			})
+			site.Browse("GET", "/health/live").Expect(200)
+		}
 	}
 	await(200, "ok")
 	redis.Cut()

@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,53 +16,76 @@ import (
 )
 
 func TestVisitorsReachALinkHoweverItWasPasted(t *testing.T) {
-	s := start(t)
-	s.Mia.Link(wire.CreateLink{Alias: new("spring")})
-	for _, path := range []string{"/s/spring/", "/s/spring).", "/s/SPRING", "/spring", "/s/spring?fbclid=x&%zz"} {
-		reply := s.Browse("GET", path).Expect(302)
-		assert.Equal(t, testapp.Destination, reply.Header.Get("Location"), path)
-		assert.Equal(t, "no-store", reply.Header.Get("Cache-Control"), path)
-	}
-	for _, path := range []string{"/", "/s/", "/s/%C0", "/s/a%00b", "/s//spring", "/s/spring/more", "/robots.txt"} {
-		assert.Equal(t, "no-store", s.Browse("GET", path).Expect(404).Header.Get("Cache-Control"), path)
-	}
-	assert.Equal(t, "GET, HEAD", s.Browse("POST", "/s/spring").Expect(405).Header.Get("Allow"))
+	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
+		s.Mia.Link(wire.CreateLink{Alias: new("spring")})
+		for _, path := range []string{"/s/spring/", "/s/spring).", "/s/SPRING", "/spring", "/s/spring?fbclid=x&%zz"} {
+			reply := site.Browse("GET", path).Expect(302)
+			assert.Equal(t, testapp.Destination, reply.Header.Get("Location"), path)
+			assert.Equal(t, "no-store", reply.Header.Get("Cache-Control"), path)
+		}
+		for _, path := range []string{"/", "/s/", "/s/%C0", "/s/a%00b", "/s//spring", "/s/spring/more", "/robots.txt"} {
+			assert.Equal(t, "no-store", site.Browse("GET", path).Expect(404).Header.Get("Cache-Control"), path)
+		}
+		assert.Equal(t, "GET, HEAD", site.Browse("POST", "/s/spring").Expect(405).Header.Get("Allow"))
 
-	page := s.Visit("<b>missing").Expect(404)
-	assert.Contains(t, page.Body, "<h1>This link does not exist</h1>")
-	assert.NotContains(t, page.Body, "missing")
-	assert.Contains(t, s.Visit("missing", testapp.With("Accept", "*/*")).Header.Get("Content-Type"), "text/plain")
+		page := site.Visit("<b>missing").Expect(404)
+		assert.Contains(t, page.Body, "<h1>This link does not exist</h1>")
+		assert.NotContains(t, page.Body, "missing")
+		assert.Contains(t, site.Visit("missing", testapp.With("Accept", "*/*")).Header.Get("Content-Type"), "text/plain")
+	})
 }
 
 func TestALinkWorksOnlyBetweenItsTimes(t *testing.T) {
-	s := start(t)
-	scheduled := s.Mia.Link(wire.CreateLink{StartsAt: new("2099-01-01T00:00:00+02:00")})
-	assert.Equal(t, s.Visit("unknown").Body, s.Visit(scheduled.Code).Expect(404).Body)
-	s.Mia.Create(wire.CreateLink{ExpiresAt: new("2020-01-01T00:00:00Z")}).Refused(422, "expires-at")
+	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
+		scheduled := s.Mia.Link(wire.CreateLink{StartsAt: new("2099-01-01T00:00:00+02:00")})
+		assert.Equal(t, site.Visit("unknown").Body, site.Visit(scheduled.Code).Expect(404).Body)
+		s.Mia.Create(wire.CreateLink{ExpiresAt: new("2020-01-01T00:00:00Z")}).Refused(422, "expires-at")
 
-	brief := s.Mia.Link(wire.CreateLink{ExpiresAt: new(time.Now().Add(3 * time.Second).Format(time.RFC3339Nano))})
-	testapp.Eventually(t, "the link expires", func() bool { return s.Visit(brief.Code).Status == 410 })
-	assert.False(t, time.Now().Before(*brief.ExpiresAt))
-	assert.Equal(t, domain.Expired, testapp.Read[wire.Link](s.Mia, pathOf(brief.Code)).Status)
+		brief := s.Mia.Link(wire.CreateLink{ExpiresAt: new(time.Now().Add(3 * time.Second).Format(time.RFC3339Nano))})
+		testapp.Eventually(t, "the link expires", func() bool { return site.Visit(brief.Code).Status == 410 })
+		assert.False(t, time.Now().Before(*brief.ExpiresAt))
+		assert.Equal(t, domain.Expired, testapp.Read[wire.Link](s.Mia, pathOf(brief.Code)).Status)
+	})
 }
 
 func TestAPermanentRedirectNeedsTheOperatorsConsent(t *testing.T) {
-	s := start(t)
-	permanent := wire.CreateLink{RedirectType: new(domain.Permanent)}
-	s.Mia.Create(permanent).Refused(422, "redirect-type")
-	s.Restart(testapp.Set("LINKDESK_ALLOW_301", "true"))
-	assert.Equal(t, "no-store", s.Visit(s.Mia.Link(permanent).Code).Expect(301).Header.Get("Cache-Control"))
+	start(t).Mia.Create(wire.CreateLink{RedirectType: new(domain.Permanent)}).Refused(422, "redirect-type")
+}
+
+func TestAPermanentRedirectIsStillNotStored(t *testing.T) {
+	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
+		code := s.Mia.Link(wire.CreateLink{RedirectType: new(domain.Permanent)}).Code
+		assert.Equal(t, "no-store", site.Visit(code).Expect(301).Header.Get("Cache-Control"))
+	}, testapp.Set("LINKDESK_ALLOW_301", "true"))
+}
+
+func TestADestinationReachesTheVisitorByteForByte(t *testing.T) {
+	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
+		link := s.Mia.Link(wire.CreateLink{Destination: new(testapp.Destination + "//é/a%2Fb?x=1+2&y=%zz;z#" +
+			strings.Repeat("f", 1900))})
+		for _, method := range []string{"GET", "HEAD"} {
+			reply := site.Browse(method, "/s/"+string(link.Code)).Expect(302)
+			assert.EqualValues(t, link.Destination, reply.Header.Get("Location"))
+			assert.ElementsMatch(t, []string{"Cache-Control", "Date", "Location"},
+				slices.DeleteFunc(slices.Collect(maps.Keys(reply.Header)), func(h string) bool { return h == "Content-Length" }))
+		}
+	})
 }
 
 func TestAGracefulShutdownKeepsEveryClickAndOnlyPeopleCount(t *testing.T) {
+	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
+		code := s.Mia.NewCode()
+		site.Browse("HEAD", "/s/"+string(code)).Expect(302)
+		site.Visit(code, testapp.With("User-Agent", "")).Expect(302)
+		site.Visit(code, testapp.With("Sec-Purpose", "prefetch")).Expect(302)
+		require.Equal(t, map[int]int{302: 40}, atOnce(40, func(int) testapp.Reply { return site.Visit(code) }))
+		site.Restart()
+		s.Mia.AwaitClicks(code, 40)
+	})
+}
+
+func TestAProcessThatOnlyRedirectsServesNoAPI(t *testing.T) {
 	s := start(t)
-	code := s.Mia.NewCode()
-	edge := s.Serve(testapp.Set("LINKDESK_ROLES", "redirect")).AwaitReady()
-	edge.Client(s.Mia.Token).Get("/v1/links").Expect(404)
-	edge.Browse("HEAD", "/s/"+string(code)).Expect(302)
-	edge.Visit(code, testapp.With("User-Agent", "")).Expect(302)
-	edge.Visit(code, testapp.With("Sec-Purpose", "prefetch")).Expect(302)
-	require.Equal(t, map[int]int{302: 40}, atOnce(40, func(int) testapp.Reply { return edge.Visit(code) }))
-	edge.Stop()
-	s.Mia.AwaitClicks(code, 40)
+	edge := s.Serve(testapp.Set("LINKDESK_ROLES", "redirect"))
+	assert.Contains(t, edge.Client(s.Mia.Token).Get("/v1/links").Expect(404).Body, "does not have the api role")
 }

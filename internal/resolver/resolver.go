@@ -48,6 +48,7 @@ type Resolver struct {
 	freshness time.Duration // how long a stamp counts
 	cache     *cache
 	flights   singleflight.Group
+	gathered  gatherer
 	progress  progress
 	probed    atomic.Pointer[probeResult]
 	// redisRest holds, for each partition, the Unix nanosecond until which a failing Redis is left alone.
@@ -60,6 +61,7 @@ func New(config Config) *Resolver {
 	// The margin covers the skew between the projector's clock and this one.
 	margin := min(config.DisableWindow/5, 5*time.Second)
 	r := &Resolver{config: config, freshness: config.DisableWindow - margin, cache: newCache()}
+	r.gathered.table = config.Table
 	r.probed.Store(&probeResult{})
 	r.metrics = newMetrics(config.Registry, r)
 	return r

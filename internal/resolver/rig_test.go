@@ -41,14 +41,12 @@ type spy struct {
 
 func (*spy) DialHook(next redis.DialHook) redis.DialHook { return next }
 
-func (*spy) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return next
-}
+func (*spy) ProcessHook(next redis.ProcessHook) redis.ProcessHook { return next }
 
-func (s *spy) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, cmd redis.Cmder) error {
-		err := next(context.WithoutCancel(ctx), cmd)
-		if cmd.Name() == "mget" {
+func (s *spy) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, cmds []redis.Cmder) error {
+		err := next(context.WithoutCancel(ctx), cmds)
+		if cmds[0].Name() == "mget" {
 			s.afterRedisRead(s.redisReads.Add(1))
 		}
 		return err

@@ -62,9 +62,7 @@ func (r *Resolver) readRedis(code domain.Code, fold domain.Fold, lastResort bool
 	if !lastResort && time.Now().UnixNano() < rest.Load() {
 		return projections.Lookup{}, false
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), redisTimeout)
-	defer cancel()
-	found, err := r.config.Table.LookUp(ctx, fold)
+	found, err := r.gathered.lookUp(fold)
 	if err != nil {
 		rest.Store(time.Now().Add(redisPause).UnixNano())
 		return projections.Lookup{}, false

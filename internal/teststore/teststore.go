@@ -39,7 +39,10 @@ func Main(m *testing.M, excused ...goleak.Option) {
 	code := m.Run()
 	err := shared.stop()
 	if code == 0 {
-		err = errors.Join(err, goleak.Find(excused...))
+		// fasthttp keeps a clock for good, and its pool's cleaner sleeps on for ten seconds after a shutdown.
+		err = errors.Join(err, goleak.Find(append(excused,
+			goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.updateServerDate.func1"),
+			goleak.IgnoreAnyFunction("github.com/valyala/fasthttp.(*workerPool).Start.func2"))...))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "teststore:", err)
