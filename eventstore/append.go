@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -16,8 +15,6 @@ import (
 const (
 	// commitTimeout is how long a command may take to commit.
 	commitTimeout = 5 * time.Second
-	// maxBatch is how many commands share a transaction, and so one flush to disk.
-	maxBatch = 128
 
 	// beginLocked takes the log's lock. The idle timeout frees it from a frozen holder in time for a waiting command
 	// to commit; the others end a wait that this process has given up on.
@@ -57,14 +54,9 @@ func (s *Store) Run(ctx context.Context, command Command) (int64, error) {
 	defer cancel()
 	j := &job{Command: command, done: make(chan struct{}), gone: ctx.Done()}
 
-	s.mu.Lock()
-	s.queue = append(s.queue, j)
-	if !s.writing {
-		s.writing = true
+	if s.queue.add(j) {
 		go s.drain()
 	}
-	s.mu.Unlock()
-
 	select {
 	case <-j.done:
 		return j.position, j.err
@@ -74,9 +66,10 @@ func (s *Store) Run(ctx context.Context, command Command) (int64, error) {
 }
 
 func (s *Store) drain() {
-	for jobs := s.takeJobs(); len(jobs) > 0; jobs = s.takeJobs() {
+	for jobs := s.queue.take(); len(jobs) > 0; jobs = s.queue.take() {
 		// A refusal stands only if the batch commits: it may rest on another command's event.
 		err := s.commit(jobs)
+		s.queue.expectMore(len(jobs))
 		for _, j := range jobs {
 			if err != nil {
 				j.position, j.err = 0, fmt.Errorf("append to the log: %w", err)
@@ -84,18 +77,6 @@ func (s *Store) drain() {
 			close(j.done)
 		}
 	}
-}
-
-// takeJobs ends the writer's turn if there are none.
-func (s *Store) takeJobs() []*job {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.queue = slices.DeleteFunc(s.queue, (*job).abandoned)
-	n := min(len(s.queue), maxBatch)
-	jobs := slices.Clone(s.queue[:n])
-	s.queue = slices.Delete(s.queue, 0, n)
-	s.writing = n > 0
-	return jobs
 }
 
 func (j *job) abandoned() bool {

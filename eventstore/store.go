@@ -7,18 +7,13 @@
 package eventstore
 
 import (
-	"sync"
-
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
 // Store is the log in one database. It is safe for concurrent use, by any number of processes.
 type Store struct {
-	pool *pgxpool.Pool
-
-	mu      sync.Mutex
-	queue   []*job
-	writing bool // a goroutine is draining the queue
+	pool  *pgxpool.Pool
+	queue queue
 }
 
 // New returns the store in the pool's database. It does no I/O.

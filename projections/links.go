@@ -26,6 +26,15 @@ type linksProjector struct {
 func (*linksProjector) name() Name { return LinksName }
 
 func (p *linksProjector) apply(ctx context.Context, u update) (bool, error) {
+	if moved, err := p.write(ctx, u); moved || err != nil {
+		return moved, err
+	}
+	at, err := p.checkpoint(ctx)
+	return at.Position >= u.to.Position, err
+}
+
+// write reports false if the update does not follow the checkpoint.
+func (p *linksProjector) write(ctx context.Context, u update) (bool, error) {
 	var writes pgx.Batch
 	queueLinks(&writes, u)
 	queueHosts(&writes, u)
@@ -46,11 +55,7 @@ func (p *linksProjector) apply(ctx context.Context, u update) (bool, error) {
 	if err != nil {
 		return false, fmt.Errorf("apply events %d to %d: %w", u.from.Position+1, u.to.Position, err)
 	}
-	if moved {
-		return true, nil
-	}
-	at, err := p.checkpoint(ctx)
-	return at.Position >= u.to.Position, err
+	return moved, nil
 }
 
 func (p *linksProjector) checkpoint(ctx context.Context) (eventstore.Cursor, error) {
@@ -72,12 +77,18 @@ func (p *linksProjector) advance(ctx context.Context, g goal) (int64, error) {
 		if g.outOfTime() {
 			return at.Position, nil
 		}
-		u, err := nextUpdate(ctx, p.log, at)
-		if err == nil {
-			_, err = p.apply(ctx, u)
-		}
-		if err != nil {
-			return at.Position, err
+		for u, err := range updatesTowards(ctx, p.log, at, g) {
+			var moved bool
+			if err == nil {
+				moved, err = p.write(ctx, u)
+			}
+			if err != nil {
+				return at.Position, err
+			}
+			if !moved {
+				break // another projector has
+			}
+			at = u.to
 		}
 	}
 }
@@ -125,15 +136,30 @@ func (a *linkArrays) add(fold domain.Fold, l domain.Link) {
 	a.importedClicks, a.search = append(a.importedClicks, l.ImportedClicks), append(a.search, searchText(l))
 }
 
+// queueLinks spares a link that the update creates the search for its row.
 func queueLinks(writes *pgx.Batch, u update) {
-	if len(u.families) == 0 {
-		return
-	}
-	var a linkArrays
+	var created, earlier linkArrays
 	for fold, family := range u.families {
 		for _, link := range family {
-			a.add(fold, link)
+			if link.Position > u.from.Position {
+				created.add(fold, link)
+			} else {
+				earlier.add(fold, link)
+			}
 		}
+	}
+	created.queue(writes, "")
+	earlier.queue(writes, `
+		ON CONFLICT (fold, code) DO UPDATE SET
+			owner = excluded.owner, destination = excluded.destination, host = excluded.host, title = excluded.title,
+			tags = excluded.tags, starts_at = excluded.starts_at, expires_at = excluded.expires_at,
+			disabled_at = excluded.disabled_at, takedown = excluded.takedown, version = excluded.version,
+			search = excluded.search`)
+}
+
+func (a *linkArrays) queue(writes *pgx.Batch, onConflict string) {
+	if len(a.code) == 0 {
+		return
 	}
 	writes.Queue(`
 		INSERT INTO links (
@@ -144,12 +170,7 @@ func queueLinks(writes *pgx.Batch, u update) {
 			unnest($6::text[]), unnest($7::text[]), string_to_array(unnest($8::text[]), '|'), unnest($9::bigint[]),
 			unnest($10::timestamptz[]), unnest($11::timestamptz[]), unnest($12::timestamptz[]), unnest($13::bigint[]),
 			unnest($14::timestamptz[]), unnest($15::boolean[]), unnest($16::bigint[]), unnest($17::bigint[]),
-			unnest($18::text[])
-		ON CONFLICT (fold, code) DO UPDATE SET
-			owner = excluded.owner, destination = excluded.destination, host = excluded.host, title = excluded.title,
-			tags = excluded.tags, starts_at = excluded.starts_at, expires_at = excluded.expires_at,
-			disabled_at = excluded.disabled_at, takedown = excluded.takedown, version = excluded.version,
-			search = excluded.search`,
+			unnest($18::text[])`+onConflict,
 		a.code, a.fold, a.codeKind, a.owner, a.destination, a.host, a.title, a.tags, a.redirectType, a.startsAt,
 		a.expiresAt, a.createdAt, a.position, a.disabledAt, a.takedown, a.importedClicks, a.version, a.search)
 }

@@ -31,11 +31,14 @@ func searchPattern(text string) string {
 // every locale, and even one Chinese character has trigrams.
 func spell(text string) string {
 	const base = 'X' - 'A' + 1
+	if !strings.ContainsFunc(text, needsSpelling) {
+		return strings.ToLower(text)
+	}
 	// The trip through upper case joins the Turkish dotted and dotless i, which folding keeps apart.
 	folded := cases.Fold().String(strings.ToLower(strings.ToUpper(norm.NFC.String(text))))
 	spelled := make([]byte, 0, len(folded))
 	for _, r := range folded {
-		if r >= ' ' && r < utf8.RuneSelf {
+		if !needsSpelling(r) {
 			spelled = append(spelled, byte(r))
 			continue
 		}
@@ -46,3 +49,5 @@ func spell(text string) string {
 	}
 	return string(spelled)
 }
+
+func needsSpelling(r rune) bool { return r < ' ' || r >= utf8.RuneSelf }

@@ -22,15 +22,6 @@ type update struct {
 
 func (u update) folds() []domain.Fold { return slices.Collect(maps.Keys(u.families)) }
 
-// nextUpdate replays the page after a cursor that is behind the head.
-func nextUpdate(ctx context.Context, log *eventstore.Store, after eventstore.Cursor) (update, error) {
-	page, err := log.Read(ctx, after)
-	if err != nil {
-		return update{}, err
-	}
-	return replay(ctx, log, page)
-}
-
 // replay folds a page onto the earlier events of its streams. It stops short of an event that is missing or cannot
 // be decoded, and fails if that is the first, so a projection gets as far as it can and halts exactly there.
 func replay(ctx context.Context, log *eventstore.Store, page eventstore.Page) (update, error) {

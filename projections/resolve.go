@@ -110,8 +110,7 @@ func (p *resolveProjector) advanceNearest(ctx context.Context, behind []partitio
 	group := slices.DeleteFunc(behind, func(part partition) bool { return part.at != at })
 	// No process has cached anything from a partition that was never stamped.
 	served := slices.ContainsFunc(group, partition.everStamped)
-	for {
-		u, err := nextUpdate(ctx, p.log, at)
+	for u, err := range updatesTowards(ctx, p.log, at, g) {
 		if err != nil {
 			return err
 		}
@@ -123,8 +122,9 @@ func (p *resolveProjector) advanceNearest(ctx context.Context, behind []partitio
 		if err == nil && (served || u.to.Position >= g.head) {
 			err = p.announce(ctx, u)
 		}
-		if at = u.to; err != nil || position != at.Position || position >= g.head || g.outOfTime() {
+		if err != nil || position != u.to.Position {
 			return err
 		}
 	}
+	return nil
 }

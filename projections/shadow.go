@@ -8,7 +8,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/errgroup"
 )
+
+const shadowConns = 2
 
 var errRebuilding = errors.New("another rebuild of it is running")
 
@@ -41,7 +44,7 @@ func openShadow(ctx context.Context, live *pgxpool.Pool, set tableSet) (*shadow,
 	}
 
 	config := live.Config()
-	config.MaxConns, config.MinConns = 2, 0
+	config.MaxConns, config.MinConns = shadowConns, 0
 	config.ConnConfig.RuntimeParams["search_path"] = s.schema + "," + path
 	// A crash discards the copies, and the switch's own commit flushes all that came before it.
 	config.ConnConfig.RuntimeParams["synchronous_commit"] = "off"
@@ -54,15 +57,19 @@ func openShadow(ctx context.Context, live *pgxpool.Pool, set tableSet) (*shadow,
 	return s, nil
 }
 
-// script runs a query about the live tables, whose names are $1 and the shadow's schema $2, and joins the
-// statements that it returns.
-func (s *shadow) script(ctx context.Context, query string) (string, error) {
+// statements runs a query about the live tables, whose names are $1 and the shadow's schema $2, that returns SQL.
+func (s *shadow) statements(ctx context.Context, query string) ([]string, error) {
 	rows, _ := s.conn.Query(ctx, `
 		WITH live AS (
 			SELECT oid, relname, relnamespace::regnamespace AS home, reloptions, relacl, $2::text AS shadow
 			FROM pg_class WHERE oid = ANY ($1::text[]::regclass[])
 		) `+query, s.tables, s.schema)
-	statements, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
+
+// script is statements as one text.
+func (s *shadow) script(ctx context.Context, query string) (string, error) {
+	statements, err := s.statements(ctx, query)
 	return strings.Join(statements, ";\n") + ";\n", err
 }
 
@@ -86,14 +93,28 @@ func (s *shadow) create(ctx context.Context) error {
 	return err
 }
 
+// index builds two at a time, the largest first.
 func (s *shadow) index(ctx context.Context) error {
 	// The pretty form names the table without its schema, so on the pool it leads to the copy.
-	indexes, err := s.script(ctx, `
+	indexes, err := s.statements(ctx, `
 		SELECT pg_get_indexdef(indexrelid, 0, true) FROM pg_index JOIN live ON indrelid = live.oid
-		WHERE NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)`)
-	if err == nil {
-		_, err = s.pool.Exec(ctx, `SET LOCAL maintenance_work_mem = '256MB';`+indexes+`ANALYZE `+strings.Join(s.tables, ", "))
+		WHERE NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)
+		ORDER BY pg_relation_size(indexrelid) DESC`)
+	if err != nil {
+		return err
 	}
+	builds, building := errgroup.WithContext(ctx)
+	builds.SetLimit(shadowConns)
+	for _, index := range indexes {
+		builds.Go(func() error {
+			_, err := s.pool.Exec(building, `SET LOCAL maintenance_work_mem = '256MB';`+index)
+			return err
+		})
+	}
+	if err := builds.Wait(); err != nil {
+		return err
+	}
+	_, err = s.pool.Exec(ctx, `ANALYZE `+strings.Join(s.tables, ", "))
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 
 	"linkdesk/internal/cli"
+	"linkdesk/internal/memory"
 )
 
 func main() {
@@ -17,6 +18,7 @@ func main() {
 	logging.Disable()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	go memory.Hold(ctx)
 	code := cli.Run(ctx, cli.Environment{
 		Args: os.Args[1:], Getenv: os.Getenv, In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
 	})

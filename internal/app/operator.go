@@ -33,7 +33,7 @@ func OpenOperator(ctx context.Context, postgres stores.Postgres) (*Operator, err
 	if err := migrations.Apply(ctx, postgres.Conn()); err != nil {
 		return nil, err
 	}
-	pool, err := postgres.Pool(stores.Use{Name: "operator", Size: 4, ByIndex: true})
+	pool, err := postgres.Pool(stores.Use{Name: "operator", Size: 4, ByIndex: true, PlanOnce: true})
 	if err != nil {
 		return nil, err
 	}

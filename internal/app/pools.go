@@ -35,11 +35,11 @@ func (s *Server) openPools() (p pools, err error) {
 		probe:      open(primary, stores.Use{Name: "probe", Size: 2}),
 		redirects:  open(primary, redirects),
 		clicks:     open(primary, stores.Use{Name: "clicks", Size: 1, ByIndex: true}),
-		commands:   open(primary, stores.Use{Name: "commands", Size: 2, ByIndex: true}),
+		commands:   open(primary, stores.Use{Name: "commands", Size: 2, ByIndex: true, PlanOnce: true}),
 		access:     open(primary, stores.Use{Name: "access", Size: 2}),
 		queries:    open(primary, stores.Use{Name: "queries", Size: 6}),
 		history:    open(primary, stores.Use{Name: "history", Size: 2, ByIndex: true}),
-		projectors: open(primary, stores.Use{Name: "projectors", Size: 6, ByIndex: true}),
+		projectors: open(primary, stores.Use{Name: "projectors", Size: 6, ByIndex: true, PlanOnce: true}),
 	}
 	if replica := s.config.Replica; replica != nil {
 		p.replicaRedirects = open(*replica, redirects)

@@ -76,6 +76,9 @@ type Use struct {
 	// ByIndex is for work that only ever reads by key. It keeps a plan that was cached while a table was small from
 	// scanning that table once it has grown.
 	ByIndex bool
+	// PlanOnce is for statements whose best plan is the same whatever their values. Postgres would otherwise plan
+	// those that take an array each time, which costs more than running them.
+	PlanOnce bool
 }
 
 // Conn is the configuration of a single connection.
@@ -89,6 +92,9 @@ func (p Postgres) Pool(use Use) (*pgxpool.Pool, error) {
 	params["application_name"], params["jit"] = "linkdesk "+use.Name, "off"
 	if use.ByIndex {
 		params["enable_seqscan"] = "off"
+	}
+	if use.PlanOnce {
+		params["plan_cache_mode"] = "force_generic_plan"
 	}
 	return pgxpool.NewWithConfig(context.Background(), config)
 }
