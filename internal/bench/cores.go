@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // cores are the two that a run uses, however many the machine has.
@@ -47,6 +48,17 @@ func moveTo(ctx context.Context, list string) error {
 	_, err := output(exec.CommandContext(ctx, "taskset", "--all-tasks", "--cpu-list", "--pid", list,
 		strconv.Itoa(os.Getpid())))
 	return err
+}
+
+// busyShare returns a function that tells how much of the time since the call a core has not been idle.
+func busyShare(core string) func() float64 {
+	idle := func() float64 {
+		stat, _ := os.ReadFile("/proc/stat") // findCores has shown that /proc is there
+		hundredths, _ := find(`(?m)^cpu`+core+` \d+ \d+ \d+ (\d+)`, string(stat))
+		return hundredths / 100
+	}
+	began, before := time.Now(), idle()
+	return func() float64 { return 1 - (idle()-before)/time.Since(began).Seconds() }
 }
 
 // output runs a command, and puts what it said into its error.

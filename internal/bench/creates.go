@@ -8,8 +8,15 @@ import (
 
 // creates compares whole commands, each of which waits for its projections, with bare inserts.
 func (b *bench) creates(ctx context.Context) error {
-	return b.with(ctx, b.small, b.cores.pinned(), func(s *stack) error {
-		linkdesk, err := s.serve(ctx, allRoles)
+	if err := b.besidePgbench(ctx, "pinned", b.cores.pinned()); err != nil {
+		return err
+	}
+	return b.besidePgbench(ctx, "on both cores", b.cores.shared())
+}
+
+func (b *bench) besidePgbench(ctx context.Context, how string, place placement) error {
+	return b.with(ctx, b.small, place, func(s *stack) error {
+		linkdesk, err := s.settledServer(ctx)
 		if err != nil {
 			return err
 		}
@@ -24,14 +31,15 @@ func (b *bench) creates(ctx context.Context) error {
 			return result.rate(), err
 		}, func() (float64, error) { return s.pgbench(ctx) })
 		if err == nil {
-			c.report(&b.report, fmt.Sprintf("creates over HTTP, %d clients", writers), "pgbench", 0.25, "")
+			c.report(&b.report, fmt.Sprintf("creates over HTTP, %d clients, %s", writers, how), "pgbench", 0.25, "")
 		}
 		return err
 	})
 }
 
 func (s *stack) pgbench(ctx context.Context) (float64, error) {
-	script, err := s.file("insert.sql", fmt.Sprintf("INSERT INTO bench_inserts (destination) VALUES ('%s');\n", destination(1)))
+	insert := fmt.Sprintf("INSERT INTO bench_inserts (destination) VALUES ('%s');\n", destination(1))
+	script, err := s.file("insert.sql", insert)
 	if err != nil {
 		return 0, err
 	}

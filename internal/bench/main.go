@@ -30,13 +30,13 @@ func benchmarks() []benchmark {
 	return []benchmark{
 		{"hot", (*bench).hotCode},
 		{"spread", (*bench).spreadCodes},
-		{"creates", (*bench).creates},
 		{"visible", (*bench).visibility},
 		{"rebuild", (*bench).rebuilds},
 		{"cold", (*bench).coldCache},
 		{"no-redis", (*bench).withoutRedis},
 		{"one-code", (*bench).oneCode},
 		{"memory", (*bench).memory},
+		{"creates", (*bench).creates}, // last, since it adds links
 	}
 }
 

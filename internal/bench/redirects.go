@@ -22,17 +22,16 @@ func (b *bench) besideNginx(ctx context.Context, what string, codes int, target 
 			if err != nil {
 				return err
 			}
-			c, err := b.compare(func() (float64, error) { return r.ours(ctx) }, func() (float64, error) {
-				result, err := s.wrk(ctx, r.nginx, r.load, b.round)
-				return result.rate(), err
-			})
+			c, err := b.compare(func() (float64, error) { return r.ours(ctx) },
+				func() (float64, error) { return r.theirs(ctx) })
 			if err != nil {
 				return err
 			}
 			sent, err := r.requireEveryClick(ctx)
 			if err == nil {
 				c.report(&b.report, what+", roles "+roles, "nginx", target,
-					fmt.Sprintf("; all %d in the stats, %.1f s after a round", sent, median(r.settling)))
+					fmt.Sprintf("; nginx's core %.0f%% busy; all %d in the stats, %.1f s after a round",
+						100*median(r.nginxBusy), sent, median(r.settling)))
 			}
 			return err
 		})
@@ -52,6 +51,7 @@ type race struct {
 
 	clicksBefore, answered int64
 	settling               []float64 // seconds
+	nginxBusy              []float64
 }
 
 func (s *stack) newRace(ctx context.Context, roles string, l load) (r *race, err error) {
@@ -69,6 +69,12 @@ func (s *stack) newRace(ctx context.Context, roles string, l load) (r *race, err
 	}
 	r.clicksBefore, err = r.stats.settledClicks(ctx)
 	return r, err
+}
+
+func (r *race) theirs(ctx context.Context) (float64, error) {
+	result, err := r.wrk(ctx, r.nginx, r.load, r.round)
+	r.nginxBusy = append(r.nginxBusy, result.serverBusy)
+	return result.rate(), err
 }
 
 // ours is a round. It ends once the stats have caught up, so that no projector takes time from nginx's.

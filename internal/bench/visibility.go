@@ -60,7 +60,8 @@ func (c change) timed(ctx context.Context, writer *server, v *visitor, code doma
 	var group errgroup.Group
 	began := time.Now()
 	group.Go(func() error {
-		_, err := writer.api.Do(ctx, client.Request{Method: http.MethodPost, Path: "/v1/links/" + string(code) + "/" + c.command})
+		path := "/v1/links/" + string(code) + "/" + c.command
+		_, err := writer.api.Do(ctx, client.Request{Method: http.MethodPost, Path: path})
 		return err
 	})
 	seen := v.await(ctx, code, c.status)

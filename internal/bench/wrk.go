@@ -46,6 +46,8 @@ type wrkResult struct {
 	Micros  int64 `json:"micros"`
 	Refused int64 `json:"refused"` // with a status of 400 or more
 	Broken  int64 `json:"broken"`
+
+	serverBusy float64 // the share of the time; well under 1, wrk was the limit and not the server
 }
 
 func (r wrkResult) rate() float64 { return float64(r.Answers) / float64(r.Micros) * 1e6 }
@@ -64,12 +66,14 @@ func (s *stack) wrk(ctx context.Context, address string, l load, duration time.D
 	if err != nil {
 		return r, err
 	}
+	busy := busyShare(s.cores.server)
 	out, err := output(exec.CommandContext(ctx, "wrk", "--threads", "1", "--connections", strconv.Itoa(l.connections),
 		"--duration", fmt.Sprintf("%.0fs", duration.Seconds()), "--timeout", "10s", "--header", l.header,
 		"--script", script, "http://"+address, "--", l.kind, strconv.Itoa(int(rand.Int32())), codes))
 	if err != nil {
 		return r, err
 	}
+	r.serverBusy = busy()
 	if err := json.Unmarshal([]byte(out[max(0, strings.LastIndex(out, "{")):]), &r); err != nil {
 		return r, fmt.Errorf("read wrk's result: %w", err)
 	}

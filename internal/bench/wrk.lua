@@ -29,7 +29,12 @@ function init(args)
   kind, seed = kinds[args[1]], args[2]
   math.randomseed(tonumber(seed))
   for code in io.lines(args[3]) do
-    requests[#requests + 1] = wrk.format('GET', '/s/' .. code)
+    wrk.path = '/s/' .. code
+    requests[#requests + 1] = wrk.format()
+  end
+  if #requests == 1 then
+    -- With no function of ours to call, wrk sends one fixed request, and is less likely to be the limit.
+    request = nil
   end
 end
 
