@@ -8,14 +8,7 @@ import (
 
 // creates compares whole commands, each of which waits for its projections, with bare inserts.
 func (b *bench) creates(ctx context.Context) error {
-	if err := b.besidePgbench(ctx, "pinned", b.cores.pinned()); err != nil {
-		return err
-	}
-	return b.besidePgbench(ctx, "on both cores", b.cores.shared())
-}
-
-func (b *bench) besidePgbench(ctx context.Context, how string, place placement) error {
-	return b.with(ctx, b.small, place, func(s *stack) error {
+	return b.with(ctx, b.small, b.cores.pinned(), func(s *stack) error {
 		linkdesk, err := s.settledServer(ctx)
 		if err != nil {
 			return err
@@ -31,7 +24,7 @@ func (b *bench) besidePgbench(ctx context.Context, how string, place placement) 
 			return result.rate(), err
 		}, func() (float64, error) { return s.pgbench(ctx) })
 		if err == nil {
-			c.report(&b.report, fmt.Sprintf("creates over HTTP, %d clients, %s", writers, how), "pgbench", 0.25, "")
+			c.report(&b.report, fmt.Sprintf("creates over HTTP, %d clients", writers), "pgbench", 0.25, "")
 		}
 		return err
 	})
