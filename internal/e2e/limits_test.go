@@ -30,7 +30,7 @@ func TestAScannerIsStoppedAndItsNeighboursKeepTheirLink(t *testing.T) {
 }
 
 func TestLimitsIgnoreAnUntrustedForwardedAddress(t *testing.T) {
-	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
+	onBothServers(t, func(_ *testing.T, s *testapp.Stack, site *testapp.Server) {
 		code := s.Mia.NewCode()
 		site.Visit(code, forwardedFor("203.0.113.1")).Expect(302)
 		site.Visit(code, forwardedFor("203.0.113.2")).Expect(429)

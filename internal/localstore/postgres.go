@@ -38,7 +38,10 @@ func (p *Postgres) StartStandby(ctx context.Context, opts Options) (*Postgres, e
 	})
 }
 
-func startPostgres(ctx context.Context, opts Options, create func(*Postgres, context.Context) error) (*Postgres, error) {
+// startPostgres calls create if there is no data yet.
+func startPostgres(
+	ctx context.Context, opts Options, create func(*Postgres, context.Context) error,
+) (*Postgres, error) {
 	p := &Postgres{settings: opts.Settings}
 	// SIGINT is the fast shutdown, which does not wait for clients to leave.
 	p.server = server{name: "Postgres", stopSignal: syscall.SIGINT, engine: p}
