@@ -23,7 +23,7 @@ uninstall: ## Remove what install put there, and keep the data (give the same PR
 dist: ## Build archives and Debian packages in dist (to choose: PLATFORMS='linux/amd64 darwin/arm64')
 	@deploy/dist.sh dist $(PLATFORMS)
 
-test: setup ## Run every test with the race detector (more flags: ARGS=...)
+test: setup ## Run every test but the browser's, with the race detector (more flags: ARGS=...)
 	@deploy/setup.sh cc
 	CGO_ENABLED=1 go test -race $(ARGS) ./...
 

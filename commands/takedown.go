@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"linkdesk/domain"
@@ -38,6 +39,9 @@ type Takedown struct {
 
 // catchUp makes sure that the finder knows every link that was committed before the call.
 func (s *Service) catchUp(ctx context.Context) error {
+	if s.finder == nil {
+		return fmt.Errorf("%w: the service was built without WithFinder", domain.ErrInternal)
+	}
 	head, err := s.log.Head(ctx)
 	if err != nil {
 		return err

@@ -20,7 +20,7 @@ func BenchmarkAPageOfTheFeed(b *testing.B) {
 		"never both":   {Actor: "early", Type: "LinkDisabled"},
 		"stream":       {Stream: "link/a29000"},
 		"times":        {From: from, To: to},
-		"actor, times": {Actor: "mia", From: from, To: to},
+		"actor, times": {Actor: "growth", From: from, To: to},
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

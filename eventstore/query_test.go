@@ -28,7 +28,7 @@ func generatedLog(t testing.TB, events int) *Store {
 			hash_version, salt, hash, data)
 		SELECT n, gen_random_uuid(), 'link/' || CASE n % 2 WHEN 0 THEN 'a' ELSE 'A' END || n / 10, n % 10 + 1,
 			CASE WHEN n % 97 = 0 THEN 'Unheard' WHEN n <= $1 / 2 THEN 'LinkCreated' ELSE 'LinkDisabled' END, 1,
-			to_timestamp(n / 3), CASE WHEN n % 7 = 0 THEN 'mia' WHEN n <= $1 / 2 THEN 'early' ELSE 'late' END,
+			to_timestamp(n / 3), CASE WHEN n % 7 = 0 THEN 'growth' WHEN n <= $1 / 2 THEN 'early' ELSE 'late' END,
 			1, substr(sha256(''), 1, 16), sha256(''), '{}'
 		FROM generate_series(1, $1::int) AS n`, events)
 	require.NoError(t, err)
@@ -49,7 +49,7 @@ func TestAQueryFindsWhatReadingTheWholeLogFinds(t *testing.T) {
 		f := EventFilter{
 			After: random.Int64N(2) * random.Int64N(310), From: moment(), To: moment(),
 			Type:   pick("", "", "", "LinkCreated", "LinkDisabled", "HostRevoked"),
-			Actor:  domain.Subject(pick("", "", "", "mia", "early", "late", "nobody")),
+			Actor:  domain.Subject(pick("", "", "", "growth", "early", "late", "nobody")),
 			Stream: domain.Stream(pick("", "", "", "", "link/a9", "link/A20")),
 		}
 		limit := 1 + random.IntN(60)

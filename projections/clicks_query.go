@@ -26,8 +26,8 @@ func NewClickStats(pool *pgxpool.Pool, retentionDays int) *ClickStats {
 	return &ClickStats{pool: pool, retentionDays: retentionDays}
 }
 
-// ReadFrom has the totals counted on a replica's pool while it is in use, and on the primary if that fails.
-func (s *ClickStats) ReadFrom(replica *Replica, pool *pgxpool.Pool) {
+// UseReplica has the totals counted on a replica's pool while it is in use, and on the primary if that fails.
+func (s *ClickStats) UseReplica(replica *Replica, pool *pgxpool.Pool) {
 	s.replica, s.replicaPool = replica, pool
 }
 

@@ -132,6 +132,15 @@ func (f *follower) report(ctx context.Context, lag int64, err error) {
 	f.fault = fault
 }
 
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
+
 type runnerMetrics struct{ lag, halted *prometheus.GaugeVec }
 
 func newRunnerMetrics(registry prometheus.Registerer) runnerMetrics {

@@ -13,10 +13,7 @@ import (
 	"linkdesk/eventstore"
 )
 
-// beginProjecting frees the checkpoint's row from a frozen projector well inside the shortest disable window.
-const beginProjecting = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '2s'`
-
-// linksProjector writes the links and hosts tables, which share a checkpoint.
+// linksProjector writes links, hosts and host_requests, which share a checkpoint.
 type linksProjector struct {
 	pool   *pgxpool.Pool
 	log    *eventstore.Store
@@ -29,7 +26,7 @@ func (p *linksProjector) apply(ctx context.Context, u update) (bool, error) {
 	if moved, err := p.write(ctx, u); moved || err != nil {
 		return moved, err
 	}
-	at, err := p.checkpoint(ctx)
+	at, _, err := linksCheckpoint(ctx, p.pool)
 	return at.Position >= u.to.Position, err
 }
 
@@ -58,16 +55,9 @@ func (p *linksProjector) write(ctx context.Context, u update) (bool, error) {
 	return moved, nil
 }
 
-func (p *linksProjector) checkpoint(ctx context.Context) (eventstore.Cursor, error) {
-	var at eventstore.Cursor
-	err := p.pool.QueryRow(ctx, `SELECT position, hash FROM checkpoints WHERE name = $1`, LinksName).
-		Scan(&at.Position, &at.Hash)
-	return at, err
-}
-
 func (p *linksProjector) advance(ctx context.Context, g goal) (int64, error) {
 	for {
-		at, err := p.checkpoint(ctx)
+		at, _, err := linksCheckpoint(ctx, p.pool)
 		if err != nil {
 			return g.head, err
 		}
@@ -104,15 +94,6 @@ func (p *linksProjector) stamp(ctx context.Context, at eventstore.Cursor, noted 
 	return stampCheckpoint(ctx, p.pool, LinksName, at.Position, noted)
 }
 
-// stampCheckpoint raises the stamp of a checkpoint that has reached a position. It also replaces a stamp from the
-// future, which a projector with a fast clock left and no reader trusts.
-func stampCheckpoint(ctx context.Context, pool *pgxpool.Pool, name Name, position int64, noted time.Time) error {
-	_, err := pool.Exec(ctx, `
-		UPDATE checkpoints SET stamp = $3 WHERE name = $1 AND position >= $2 AND stamp NOT BETWEEN $3 AND $4`,
-		name, position, noted, time.Now())
-	return err
-}
-
 // linkArrays holds links column by column, so that one statement writes a page of them.
 type linkArrays struct {
 	code, fold, codeKind, owner, destination, host, title, tags []string
@@ -136,7 +117,7 @@ func (a *linkArrays) add(fold domain.Fold, l domain.Link) {
 	a.importedClicks, a.search = append(a.importedClicks, l.ImportedClicks), append(a.search, searchText(l))
 }
 
-// queueLinks spares a link that the update creates the search for its row.
+// queueLinks inserts new links without ON CONFLICT, which saves looking for their rows.
 func queueLinks(writes *pgx.Batch, u update) {
 	var created, earlier linkArrays
 	for fold, family := range u.families {

@@ -49,9 +49,3 @@ func LookUpLinks(ctx context.Context, db Querier, fold domain.Fold) (Lookup, err
 	}
 	return found, rows.Err()
 }
-
-// LinksProgress reads the links projection's checkpoint.
-func LinksProgress(ctx context.Context, db Querier) (Progress, error) {
-	rows, _ := db.Query(ctx, `SELECT position, stamp FROM checkpoints WHERE name = $1`, LinksName)
-	return pgx.CollectOneRow(rows, pgx.RowToStructByPos[Progress])
-}

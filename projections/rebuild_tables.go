@@ -95,12 +95,3 @@ func (r round) untilCaughtUp(ctx context.Context, report func(done, total int64)
 		}
 	}
 }
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
-}

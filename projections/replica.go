@@ -22,8 +22,6 @@ const (
 	maxReplicaLag = 2 * stampInterval
 )
 
-var errPrimarySilent = errors.New("the primary cannot vouch for it")
-
 // Replica says whether a streaming replica is worth asking: it answers, keeps up, and copies this database.
 // That is a verdict on the recent past, so a redirect still checks the stamp of each row that it reads there.
 // A nil Replica is never in use.
@@ -31,17 +29,23 @@ type Replica struct {
 	primary, standby *pgxpool.Pool
 	logger           *slog.Logger
 	stint            atomic.Pointer[stint] // nil while the replica is not in use
+	// objection is why the primary last turned the replica down. It stands while the primary is silent, as does its
+	// absence, since the replica may then be all that there is.
+	objection error
 }
 
 // stint is a time in which the replica is in use. Its end cuts off the long reads that began in it.
 type stint struct {
-	ctx context.Context
-	end context.CancelFunc
+	ctx   context.Context
+	end   context.CancelFunc
+	stamp time.Time // at the last check
 }
 
 // NewReplica does no I/O. The pools are for its checks, which Run makes.
 func NewReplica(primary, standby *pgxpool.Pool, logger *slog.Logger, registry prometheus.Registerer) *Replica {
-	r := &Replica{primary: primary, standby: standby, logger: logger}
+	r := &Replica{
+		primary: primary, standby: standby, logger: logger, objection: errors.New("the primary has yet to vouch for it"),
+	}
 	promauto.With(registry).NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "linkdesk_replica_in_use", Help: "1 while the Postgres replica answers and keeps up.",
 	}, func() float64 {
@@ -53,23 +57,28 @@ func NewReplica(primary, standby *pgxpool.Pool, logger *slog.Logger, registry pr
 	return r
 }
 
-// InUse reports whether to ask the replica before the primary.
-func (r *Replica) InUse() bool { return r != nil && r.stint.Load() != nil }
-
-// Failed leaves the replica alone until it next passes a check.
-func (r *Replica) Failed() {
-	if ended := r.stint.Swap(nil); ended != nil {
-		ended.end()
+func (r *Replica) current() *stint {
+	if r == nil {
+		return nil
 	}
+	return r.stint.Load()
+}
+
+// InUse reports whether to ask the replica before the primary.
+func (r *Replica) InUse() bool { return r.current() != nil }
+
+// Stamp is that of its links projection at the last check, or zero if it is not in use.
+func (r *Replica) Stamp() time.Time {
+	if current := r.current(); current != nil {
+		return current.stamp
+	}
+	return time.Time{}
 }
 
 // try makes a read that may be long, and reports whether it was made and succeeded. A replica that hangs or falls
 // behind meanwhile cuts it off, which leaves the caller time to ask the primary.
 func (r *Replica) try(ctx context.Context, read func(context.Context) error) bool {
-	if r == nil {
-		return false
-	}
-	current := r.stint.Load()
+	current := r.current()
 	if current == nil {
 		return false
 	}
@@ -79,28 +88,22 @@ func (r *Replica) try(ctx context.Context, read func(context.Context) error) boo
 	return read(ctx) == nil
 }
 
-// Run checks the replica until ctx ends.
+// Run checks the replica until ctx ends. It logs each change, of use or of cause.
 func (r *Replica) Run(ctx context.Context) {
-	for first, failing := true, false; ; first = false {
-		err := r.check(ctx)
+	for logged := ""; ; {
+		stamp, err := r.check(ctx)
 		switch {
 		case ctx.Err() != nil:
 			return
-		case errors.Is(err, errPrimarySilent): // the last verdict stands, since the replica may be all that there is
 		case err == nil:
-			if !r.InUse() {
-				begun, end := context.WithCancel(ctx)
-				r.stint.Store(&stint{begun, end})
+			logged = ""
+			r.use(ctx, stamp)
+		case err.Error() != logged:
+			logged = err.Error()
+			r.logger.Warn("the replica is not in use: reads go to the primary", "cause", err)
+			if ended := r.stint.Swap(nil); ended != nil {
+				ended.end()
 			}
-			if first || failing {
-				r.logger.Info("the replica is in use")
-			}
-			failing = false
-		default:
-			if r.Failed(); !failing {
-				r.logger.Warn("the replica is not in use: reads go to the primary", "cause", err)
-			}
-			failing = true
 		}
 		if pause(ctx, replicaCheck) != nil {
 			return
@@ -108,31 +111,40 @@ func (r *Replica) Run(ctx context.Context) {
 	}
 }
 
-func (r *Replica) check(ctx context.Context) error {
+func (r *Replica) use(ctx context.Context, stamp time.Time) {
+	next := &stint{stamp: stamp}
+	if current := r.current(); current != nil {
+		next.ctx, next.end = current.ctx, current.end
+	} else {
+		next.ctx, next.end = context.WithCancel(ctx)
+		r.logger.Info("the replica is in use")
+	}
+	r.stint.Store(next)
+}
+
+func (r *Replica) check(ctx context.Context) (time.Time, error) {
 	onStandby, cancel := context.WithTimeout(ctx, replicaCheck)
 	defer cancel()
-	var at eventstore.Cursor
-	var stamp time.Time
-	err := r.standby.QueryRow(onStandby, `SELECT position, hash, stamp FROM checkpoints WHERE name = $1`, LinksName).
-		Scan(&at.Position, &at.Hash, &stamp)
+	at, stamp, err := linksCheckpoint(onStandby, r.standby)
 	if err != nil {
-		return err
+		return stamp, err
 	}
 
 	onPrimary, cancel := context.WithTimeout(ctx, replicaCheck)
 	defer cancel()
-	primary, err := LinksProgress(onPrimary, r.primary)
-	if err != nil {
-		return errPrimarySilent
+	primary, progressErr := LinksProgress(onPrimary, r.primary)
+	ours, logErr := eventstore.New(r.primary).Holds(onPrimary, at)
+	switch {
+	case progressErr != nil:
+	case primary.Stamp.Sub(stamp) > maxReplicaLag:
+		r.objection = fmt.Errorf("it is more than %s behind", maxReplicaLag)
+	case at.Position == 0 && primary.Position > 0:
+		r.objection = errors.New("it has no events yet")
+	case logErr != nil:
+	case !ours:
+		r.objection = errors.New("it does not hold the primary's log")
+	default:
+		r.objection = nil
 	}
-	if lag := primary.Stamp.Sub(stamp); lag > maxReplicaLag {
-		return fmt.Errorf("it is more than %s behind", maxReplicaLag)
-	}
-	switch ours, err := eventstore.New(r.primary).Holds(onPrimary, at); {
-	case err != nil:
-		return errPrimarySilent
-	case !ours || at.Position == 0 && primary.Position > 0:
-		return errors.New("it does not hold the primary's log")
-	}
-	return nil
+	return stamp, r.objection
 }

@@ -43,7 +43,7 @@ func (p *resolveProjector) advance(ctx context.Context, g goal) (int64, error) {
 		partitions, unreachable := p.table.partitions(ctx)
 		partitions, restarted, err := p.restartLost(ctx, partitions)
 		if err != nil || len(partitions)+restarted == 0 {
-			return g.head, cmp.Or(err, unreachable)
+			return g.head, cmp.Or(unreachable, err)
 		}
 
 		var stamps []scriptCall

@@ -12,8 +12,8 @@ import (
 
 // The resolve table's layout in Redis. The braces are a hash tag, which keeps a partition on one Cluster node.
 //
-//	ld:{partition}:~meta   "epoch position hash stamp"
-//	ld:{partition}:fold    "epoch", then for each route "\ncode kind state redirectType startsAt expiresAt destination"
+//	ld:{tag}:~meta   "epoch position hash stamp"
+//	ld:{tag}:fold    "epoch", then for each route "\ncode kind state redirectType startsAt expiresAt destination"
 //
 // Times are Unix microseconds, or "-" for none. A value in any other form counts as absent.
 
@@ -23,8 +23,12 @@ const Partitions = 16
 // PartitionOf returns the partition that holds a family.
 func PartitionOf(fold domain.Fold) int { return int(crc32.ChecksumIEEE([]byte(fold)) % Partitions) }
 
+// partitionTags has two characters for each partition. The n-th tag hashes to about the middle of the n-th sixteenth
+// of a Cluster's slots, so masters with even shares of the slots have even shares of the partitions.
+const partitionTags = "u0qpdjwzd2pvuhiylyh9uvq69sqndtha"
+
 func entryKey(partition int, fold domain.Fold) string {
-	return "ld:{" + strconv.Itoa(partition) + "}:" + string(fold)
+	return "ld:{" + partitionTags[2*partition:2*partition+2] + "}:" + string(fold)
 }
 
 func metaKey(partition int) string { return entryKey(partition, "~meta") }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 
@@ -33,22 +34,17 @@ func (t *ResolveTable) LookUp(ctx context.Context, reads ...*ResolveRead) {
 		partition := PartitionOf(read.Fold)
 		groups[partition] = append(groups[partition], read)
 	}
-	pipe := t.client.Pipeline()
-	var replies [Partitions]*redis.SliceCmd
-	for partition, group := range groups {
-		if len(group) > 0 {
-			keys := append(make([]string, 0, 1+len(group)), metaKey(partition))
-			for _, read := range group {
-				keys = append(keys, entryKey(partition, read.Fold))
-			}
-			replies[partition] = pipe.MGet(ctx, keys...)
+	asked := slices.DeleteFunc(groups[:], func(group []*ResolveRead) bool { return len(group) == 0 })
+	replies, pipeErr := pipelined(ctx, t.client, asked, func(pipe redis.Pipeliner, group []*ResolveRead) *redis.SliceCmd {
+		partition := PartitionOf(group[0].Fold)
+		keys := append(make([]string, 0, 1+len(group)), metaKey(partition))
+		for _, read := range group {
+			keys = append(keys, entryKey(partition, read.Fold))
 		}
-	}
-	_, pipeErr := pipe.Exec(ctx)
-	for partition, group := range groups {
-		if len(group) > 0 {
-			fillReads(group, replies[partition], pipeErr)
-		}
+		return pipe.MGet(ctx, keys...)
+	})
+	for i, group := range asked {
+		fillReads(group, replies[i], pipeErr)
 	}
 }
 
@@ -68,10 +64,11 @@ func fillReads(reads []*ResolveRead, reply *redis.SliceCmd, pipeErr error) {
 	}
 }
 
-// Progress returns the lowest position and the oldest stamp among the partitions.
+// Progress returns the lowest position and the oldest stamp among the partitions that answer, and an error if that is
+// not all of them.
 func (t *ResolveTable) Progress(ctx context.Context) (Progress, error) {
 	partitions, err := t.partitions(ctx)
-	if err != nil {
+	if len(partitions) == 0 {
 		return Progress{}, err
 	}
 	slowest := partitions[0].progress()
@@ -81,7 +78,7 @@ func (t *ResolveTable) Progress(ctx context.Context) (Progress, error) {
 			slowest.Stamp = p.stamp
 		}
 	}
-	return slowest, nil
+	return slowest, err
 }
 
 // partition is a partition's meta as it was last read.
@@ -93,12 +90,13 @@ type partition struct {
 
 // partitions returns those that it could read, and an error if that is not all of them.
 func (t *ResolveTable) partitions(ctx context.Context) ([]partition, error) {
-	pipe := t.client.Pipeline()
-	var replies [Partitions]*redis.StringCmd
-	for number := range replies {
-		replies[number] = pipe.Get(ctx, metaKey(number))
+	keys := make([]string, Partitions)
+	for number := range keys {
+		keys[number] = metaKey(number)
 	}
-	_, pipeErr := pipe.Exec(ctx)
+	replies, pipeErr := pipelined(ctx, t.client, keys, func(pipe redis.Pipeliner, key string) *redis.StringCmd {
+		return pipe.Get(ctx, key)
+	})
 
 	var partitions []partition
 	var failure error

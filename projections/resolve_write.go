@@ -66,12 +66,9 @@ func (t *ResolveTable) run(ctx context.Context, calls []scriptCall) (int64, erro
 func (t *ResolveTable) pipeline(
 	ctx context.Context, calls []scriptCall, eval func(context.Context, redis.Scripter, []string, ...any) *redis.Cmd,
 ) (int64, error) {
-	pipe := t.client.Pipeline()
-	replies := make([]*redis.Cmd, len(calls))
-	for i, call := range calls {
-		replies[i] = eval(ctx, pipe, call.keys, call.args...)
-	}
-	_, failure := pipe.Exec(ctx)
+	replies, failure := pipelined(ctx, t.client, calls, func(pipe redis.Pipeliner, call scriptCall) *redis.Cmd {
+		return eval(ctx, pipe, call.keys, call.args...)
+	})
 	var lowest int64
 	for i, reply := range replies {
 		position, err := reply.Int64()

@@ -65,12 +65,16 @@ func (m *Maintenance) Status(ctx context.Context) (Status, error) {
 	return Status{Head: head, Projections: all}, err
 }
 
-// State is "halted", "ok", or "behind" if no projector has proved it fresh in the last few seconds.
+// State is "halted", "ok", or "behind" if no projector has proved it fresh lately.
 func (p ProjectionStatus) State(now time.Time) string {
+	patience := 5 * stampInterval
+	if p.Name == ClicksName && p.Lag > 0 {
+		patience += longestRest
+	}
 	switch {
 	case p.Fault != "":
 		return "halted"
-	case now.Sub(p.Stamp) > 5*stampInterval:
+	case now.Sub(p.Stamp) > patience:
 		return "behind"
 	}
 	return "ok"

@@ -53,7 +53,7 @@ func (a *additions) add(key tallyKey, slot int, clicks int64, labels ...label) {
 	if before == 0 {
 		*row = make([]cell, 0, len(labels))
 	}
-	latest := max(0, before-latestCells)
+	latest := max(0, len(*row)-latestCells)
 	for _, l := range labels {
 		added := newCell(l, slot, clicks)
 		if i := slices.IndexFunc((*row)[latest:], func(c cell) bool { return c.place == added.place }); i >= 0 {

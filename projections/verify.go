@@ -32,9 +32,7 @@ type Comparison struct {
 func (m *Maintenance) Verify(ctx context.Context) (Comparison, error) {
 	var c Comparison
 	err := pgx.BeginTxFunc(ctx, m.pool, pgx.TxOptions{BeginQuery: beginVerifying}, func(tx pgx.Tx) error {
-		var at eventstore.Cursor
-		err := tx.QueryRow(ctx, `SELECT position, hash FROM checkpoints WHERE name = $1`, LinksName).
-			Scan(&at.Position, &at.Hash)
+		at, _, err := linksCheckpoint(ctx, tx)
 		if err != nil {
 			return fmt.Errorf("read the checkpoint of links: %w", err)
 		}

@@ -26,16 +26,6 @@ const (
 	byteOrderMark = "\uFEFF"
 )
 
-func (q *Queries) listRoutes() []web.Route {
-	const get = http.MethodGet
-	return []web.Route{
-		{Method: get, Path: "/v1/links", Params: paged("owner", "host", "tag", "status", "q", "format"), Slow: true,
-			Handle: q.serveLinks},
-		{Method: get, Path: "/v1/links/{code}/qr.png", Params: []string{"size"}, Handle: q.serveQR(QRPNG)},
-		{Method: get, Path: "/v1/links/{code}/qr.svg", Params: []string{"size"}, Handle: q.serveQR(QRSVG)},
-	}
-}
-
 // LinksRequest selects links. The zero value selects all of the actor's own.
 type LinksRequest struct {
 	Owner  string // "me", "all" or a subject

@@ -26,7 +26,7 @@ func readQRSize(p web.Params) (int, error) {
 	return p.Int("size", defaultQRSize, leastQRSize, mostQRSize)
 }
 
-// QR draws the short URL of a link that the actor may read. The size is one that readQRSize would return.
+// QR draws the short URL of a link that the actor may read. The size is 64 to 4,096 pixels.
 func (q *Queries) QR(
 	ctx context.Context, by domain.Actor, code domain.Code, format QRFormat, size int,
 ) ([]byte, error) {

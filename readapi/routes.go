@@ -24,8 +24,12 @@ type Queries struct {
 // Routes lists the routes that change nothing.
 func Routes(q *Queries) []web.Route {
 	const get = http.MethodGet
-	return slices.Concat(q.listRoutes(), q.reviewRoutes(), []web.Route{
+	return slices.Concat(q.reviewRoutes(), []web.Route{
 		{Method: get, Path: "/v1/openapi.json", Public: true, Handle: serveOpenAPI()},
+		{Method: get, Path: "/v1/links", Params: paged("owner", "host", "tag", "status", "q", "format"), Slow: true,
+			Handle: q.serveLinks},
+		{Method: get, Path: "/v1/links/{code}/qr.png", Params: []string{"size"}, Handle: q.serveQR(QRPNG)},
+		{Method: get, Path: "/v1/links/{code}/qr.svg", Params: []string{"size"}, Handle: q.serveQR(QRSVG)},
 		{Method: get, Path: "/v1/links/{code}", Params: []string{"asOf"}, Handle: q.serveLink},
 		{Method: get, Path: "/v1/links/{code}/history", Params: paged(), Handle: q.serveLinkHistory},
 		{Method: get, Path: "/v1/links/{code}/stats", Params: periodic(), Handle: q.serveLinkStats},

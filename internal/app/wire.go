@@ -109,7 +109,7 @@ func (s *Server) api(p pools, quick redis.UniversalClient, authenticator *auth.A
 	s.registry.MustRegister(catalog.LapsedLinks())
 	service := commands.New(eventstore.New(p.commands), c.Policy, limiter, s.resolver).WithFinder(catalog)
 	stats := projections.NewClickStats(p.queries, c.ClickRetentionDays)
-	stats.ReadFrom(p.replica, p.replicaStats)
+	stats.UseReplica(p.replica, p.replicaStats)
 	queries := &readapi.Queries{Catalog: catalog, Clicks: stats, History: projections.NewHistory(p.history), Base: base}
 	routes := slices.Concat(readapi.Routes(queries), writeapi.Routes(service, queries.Catalog, base),
 		importer.Routes(service))

@@ -82,7 +82,7 @@ func withKey(t *testing.T, test func(t *testing.T, a *Authenticator, keys *store
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		secret, id := domain.NewKeySecret()
-		keys := &store{digest: domain.DigestKey(secret), key: domain.Key{ID: id, Subject: "mia", Roles: domain.Trust}}
+		keys := &store{digest: domain.DigestKey(secret), key: domain.Key{ID: id, Subject: "growth", Roles: domain.Trust}}
 		a := New(Config{Keys: keys, Logger: slog.New(slog.DiscardHandler)})
 		defer a.Close()
 		test(t, a, keys, secret)
@@ -97,7 +97,7 @@ func TestANewKeyWorksAtOnce(t *testing.T) {
 		assert.False(t, verified(a, secret))
 		actor, err := a.Authenticate(t.Context(), secret)
 		require.NoError(t, err)
-		assert.Equal(t, domain.Actor{Subject: "mia", Roles: domain.Trust}, actor)
+		assert.Equal(t, domain.Actor{Subject: "growth", Roles: domain.Trust}, actor)
 		subject, _ := a.Verified(secret)
 		assert.Equal(t, actor.Subject, subject)
 	})

@@ -38,13 +38,13 @@ func withProvider(t *testing.T, periods timing) (*Authenticator, *testidp.Provid
 func TestAJWTNamesItsSubjectAndRoles(t *testing.T) {
 	a, idp, _ := withProvider(t, quick())
 	idp.RotateToRSA()
-	token := idp.Token(testidp.Claims{"sub": "mia", "roles": []string{"reviewer"}})
+	token := idp.Token(testidp.Claims{"sub": "growth", "roles": []string{"reviewer"}})
 	assert.False(t, verified(a, token))
 	assert.Zero(t, idp.Requests(), "neither New nor Verified contacts the provider")
 
 	actor, err := a.Authenticate(t.Context(), token)
 	require.NoError(t, err)
-	assert.Equal(t, domain.Actor{Subject: "mia", Roles: domain.Reviewer}, actor)
+	assert.Equal(t, domain.Actor{Subject: "growth", Roles: domain.Reviewer}, actor)
 	subject, _ := a.Verified(token)
 	assert.Equal(t, actor.Subject, subject)
 	assert.Equal(t, accepted, refused(t, a, idp.Token(nil)))
@@ -153,7 +153,7 @@ func TestAJWTIsNoLongerVerifiedOnceItExpires(t *testing.T) {
 
 func TestASignInIsRetriedUntilRecordedAndThenOnlyIfItChanges(t *testing.T) {
 	a, idp, people := withProvider(t, quick())
-	token := idp.Token(testidp.Claims{"name": "Mi\x00a", "email": "mia@corp.example"})
+	token := idp.Token(testidp.Claims{"name": "Gro\x00wth", "email": "growth@corp.example"})
 	people.with(func() { people.err = errors.New("down") })
 	assert.Equal(t, accepted, refused(t, a, token))
 	people.with(func() { people.err, people.delay = nil, time.Hour })
@@ -162,10 +162,10 @@ func TestASignInIsRetriedUntilRecordedAndThenOnlyIfItChanges(t *testing.T) {
 	for range 5 {
 		assert.Equal(t, accepted, refused(t, a, token))
 	}
-	assert.Equal(t, accepted, refused(t, a, idp.Token(testidp.Claims{"preferred_username": "mia", "email": 7})))
+	assert.Equal(t, accepted, refused(t, a, idp.Token(testidp.Claims{"preferred_username": "growth", "email": 7})))
 
-	mia := signIn{"u-1", profile{"Mia", "mia@corp.example"}}
-	assert.Equal(t, []signIn{mia, mia, mia, {"u-1", profile{name: "mia"}}}, people.signIns)
+	growth := signIn{"u-1", profile{"Growth", "growth@corp.example"}}
+	assert.Equal(t, []signIn{growth, growth, growth, {"u-1", profile{name: "growth"}}}, people.signIns)
 }
 
 func TestUnusableSigningKeysArePassedOver(t *testing.T) {

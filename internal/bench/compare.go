@@ -13,8 +13,8 @@ type comparison struct{ ours, baseline, ratios []float64 }
 
 // compare lets the sides take turns, after a round each to warm up. Each ratio is of two neighbouring rounds, so a
 // machine's drift meets both sides alike.
-func (b *bench) compare(ours, baseline side) (c comparison, err error) {
-	for round := range b.rounds + 1 {
+func compare(rounds int, ours, baseline side) (c comparison, err error) {
+	for round := range rounds + 1 {
 		theirs, err := baseline()
 		if err != nil {
 			return c, err

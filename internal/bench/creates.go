@@ -19,7 +19,7 @@ func (b *bench) creates(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		c, err := b.compare(func() (float64, error) {
+		c, err := compare(b.rounds, func() (float64, error) {
 			result, err := s.wrk(ctx, linkdesk.address, newLinks(s.key), b.round)
 			return result.rate(), err
 		}, func() (float64, error) { return s.pgbench(ctx) })

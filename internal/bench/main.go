@@ -30,6 +30,7 @@ func benchmarks() []benchmark {
 	return []benchmark{
 		{"hot", (*bench).hotCode},
 		{"spread", (*bench).spreadCodes},
+		{"sustained", (*bench).sustained},
 		{"visible", (*bench).visibility},
 		{"rebuild", (*bench).rebuilds},
 		{"cold", (*bench).coldCache},

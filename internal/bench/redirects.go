@@ -6,32 +6,51 @@ import (
 	"time"
 )
 
+// heat is one comparison with nginx.
+type heat struct {
+	what   string
+	codes  int
+	rounds int
+	round  time.Duration // Link Desk's; nginx's is always a short one
+	target float64
+}
+
 func (b *bench) hotCode(ctx context.Context) error {
-	return b.besideNginx(ctx, "redirects on one hot code", 1, 0.45)
+	return b.besideNginx(ctx, heat{"redirects on one hot code", 1, b.rounds, b.round, 0.45})
 }
 
 func (b *bench) spreadCodes(ctx context.Context) error {
-	return b.besideNginx(ctx, fmt.Sprintf("redirects spread over %d codes", b.small), b.small, 0.30)
+	return b.besideNginx(ctx, heat{fmt.Sprintf("redirects over %d codes", b.small), b.small, b.rounds, b.round, 0.30})
+}
+
+// sustained is spreadCodes in rounds that are long enough to pay for the projection of their own clicks.
+func (b *bench) sustained(ctx context.Context) error {
+	long := 8 * b.round
+	what := fmt.Sprintf("redirects over %d codes for %s", b.small, long)
+	return b.besideNginx(ctx, heat{what, b.small, min(b.rounds, 3), long, 0.30})
 }
 
 // besideNginx measures each of the two HTTP servers.
-func (b *bench) besideNginx(ctx context.Context, what string, codes int, target float64) error {
+func (b *bench) besideNginx(ctx context.Context, h heat) error {
 	for _, roles := range []string{redirectRole, allRoles} {
 		err := b.with(ctx, b.small, b.cores.pinned(), func(s *stack) error {
-			r, err := s.newRace(ctx, roles, visits(s.codes[:codes]))
+			r, err := s.newRace(ctx, roles, visits(s.codes[:h.codes]))
 			if err != nil {
 				return err
 			}
-			c, err := b.compare(func() (float64, error) { return r.ours(ctx) },
-				func() (float64, error) { return r.theirs(ctx) })
+			length := b.round // for the warm-up
+			c, err := compare(h.rounds, func() (float64, error) {
+				defer func() { length = h.round }()
+				return r.ours(ctx, length)
+			}, func() (float64, error) { return r.theirs(ctx) })
 			if err != nil {
 				return err
 			}
 			sent, err := r.requireEveryClick(ctx)
 			if err == nil {
-				c.report(&b.report, what+", roles "+roles, "nginx", target,
+				c.report(&b.report, h.what+", roles "+roles, "nginx", h.target,
 					fmt.Sprintf("; nginx's core %.0f%% busy; all %d in the stats, %.1f s after a round",
-						100*median(r.nginxBusy), sent, median(r.settling)))
+						100*median(r.nginxBusy), sent, median(r.settling[1:])))
 			}
 			return err
 		})
@@ -78,8 +97,8 @@ func (r *race) theirs(ctx context.Context) (float64, error) {
 }
 
 // ours is a round. It ends once the stats have caught up, so that no projector takes time from nginx's.
-func (r *race) ours(ctx context.Context) (float64, error) {
-	result, err := r.wrk(ctx, r.site.address, r.load, r.round)
+func (r *race) ours(ctx context.Context, length time.Duration) (float64, error) {
+	result, err := r.wrk(ctx, r.site.address, r.load, length)
 	if err != nil {
 		return 0, err
 	}

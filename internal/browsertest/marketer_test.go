@@ -31,7 +31,7 @@ func (b *tab) openLink(code string) {
 
 func TestAMarketerMakesALinkAndCopiesIt(t *testing.T) {
 	s := start(t)
-	b := s.signIn(s.Mia.Token)
+	b := s.signIn(s.Growth.Token)
 	b.shows("main", "No links yet")
 	b.fill("#destination", testapp.Destination)
 	b.click("#options")
@@ -52,7 +52,7 @@ func TestAMarketerMakesALinkAndCopiesIt(t *testing.T) {
 	s.awaitVisit("spring-sale", http.StatusFound)
 	assert.Equal(t, destination, s.Visit("spring-sale").Header.Get("Location"))
 
-	link := testapp.Read[wire.Link](s.Mia, "/v1/links/spring-sale")
+	link := testapp.Read[wire.Link](s.Growth, "/v1/links/spring-sale")
 	assert.Equal(t, "2098-01-31T03:15:00Z", link.ExpiresAt.Format(time.RFC3339), "times are typed in the browser's zone")
 	b.shows("dl", "31 Jan 2098, 09:00")
 	b.shows("dl", inBrowserZone(t, link.CreatedAt).Format("2 Jan 2006, 15:04"))
@@ -68,8 +68,8 @@ func inBrowserZone(t *testing.T, at time.Time) time.Time {
 
 func TestARefusedAliasKeepsWhatWasTypedAndShowsWhy(t *testing.T) {
 	s := start(t)
-	s.Mia.Link(wire.CreateLink{Alias: new("taken")})
-	b := s.signIn(s.Mia.Token)
+	s.Growth.Link(wire.CreateLink{Alias: new("taken")})
+	b := s.signIn(s.Growth.Token)
 	b.click("#options")
 	typed := map[string]string{"#destination": testapp.Destination + "/2", "#alias": "taken", "#title": "Second"}
 	for field, value := range typed {
@@ -90,7 +90,7 @@ func TestARefusedAliasKeepsWhatWasTypedAndShowsWhy(t *testing.T) {
 
 func TestARefusedHostCanBeRequested(t *testing.T) {
 	s := start(t)
-	b := s.signIn(s.Mia.Token)
+	b := s.signIn(s.Growth.Token)
 	b.fill("#destination", "https://new.example/offer")
 	b.followRefused("#create", http.StatusUnprocessableEntity)
 	b.shows("#destination + .error", "new.example")
@@ -105,8 +105,8 @@ func TestARefusedHostCanBeRequested(t *testing.T) {
 
 func TestAHostThatAnEditIsRefusedForCanBeRequested(t *testing.T) {
 	s := start(t)
-	code := s.Mia.NewCode()
-	b := s.signIn(s.Mia.Token)
+	code := s.Growth.NewCode()
+	b := s.signIn(s.Growth.Token)
 	b.openLink(string(code))
 	b.fill("#title", "Moved")
 	b.fill("#destination", "https://typo.example/offer")
@@ -131,7 +131,7 @@ func TestAHostThatAnEditIsRefusedForCanBeRequested(t *testing.T) {
 
 func TestAFormThatIsSentTwiceMakesOneLink(t *testing.T) {
 	s := start(t)
-	b := s.signIn(s.Mia.Token)
+	b := s.signIn(s.Growth.Token)
 	b.fill("#destination", testapp.Destination)
 	// The browser may drop the first of two quick clicks, so that one is sent to a tab of its own, where it must arrive.
 	eval[bool](b, "(document.querySelector('#create').form.target = '_blank', true)")
@@ -146,9 +146,9 @@ func TestAFormThatIsSentTwiceMakesOneLink(t *testing.T) {
 func TestAMarketerFindsEditsDisablesEnablesAndTransfersALink(t *testing.T) {
 	s := start(t)
 	colleague := s.As("sales", "marketer")
-	s.Mia.Link(wire.CreateLink{Alias: new("poster"), Title: "Station poster"})
-	s.Mia.Link(wire.CreateLink{Alias: new("flyer"), Title: "Door flyer"})
-	b := s.signIn(s.Mia.Token)
+	s.Growth.Link(wire.CreateLink{Alias: new("poster"), Title: "Station poster"})
+	s.Growth.Link(wire.CreateLink{Alias: new("flyer"), Title: "Door flyer"})
+	b := s.signIn(s.Growth.Token)
 	require.Len(t, b.texts(".rows li"), 2)
 	b.fill("#q", "station")
 	b.follow("#search")
@@ -166,7 +166,7 @@ func TestAMarketerFindsEditsDisablesEnablesAndTransfersALink(t *testing.T) {
 	b.follow("#enable")
 	b.await(".hero", "active")
 	s.awaitVisit("poster", http.StatusFound)
-	b.shows("ol.rows", "mia disabled poster: “Misprinted”")
+	b.shows("ol.rows", "growth disabled poster: “Misprinted”")
 
 	b.fill("#owner", "sales")
 	assert.Contains(t, b.followConfirmed("#transfer"), "Transfer poster?")
@@ -178,7 +178,7 @@ func TestAMarketerFindsEditsDisablesEnablesAndTransfersALink(t *testing.T) {
 
 func TestAMarketerPreviewsImportsAndExports(t *testing.T) {
 	s := start(t)
-	b := s.signIn(s.Mia.Token)
+	b := s.signIn(s.Growth.Token)
 	b.follow("nav a[href='/admin/import']")
 	b.upload("#file", sheet)
 	b.follow("#preview")

@@ -34,12 +34,12 @@ func TestAReviewerWorksThroughTheQueue(t *testing.T) {
 	b.await("dl", "Contract seen")
 	b.follow("nav a[href='/admin/hosts']")
 	b.await("#requests", "No one is waiting")
-	s.Mia.Link(wire.CreateLink{Destination: new("https://bücher.example/")})
+	s.Growth.Link(wire.CreateLink{Destination: new("https://bücher.example/")})
 }
 
 func TestAReviewerRevokesAHostAndTakesItsLinksDown(t *testing.T) {
 	s := start(t)
-	first, second := s.Mia.NewCode(), s.Mia.NewCode()
+	first, second := s.Growth.NewCode(), s.Growth.NewCode()
 	b := s.signIn(s.Key("reviews", "reviewer"))
 	b.follow("#hosts a.strong")
 	b.shows("main", "Live links (2)")
@@ -60,8 +60,8 @@ func TestAReviewerRevokesAHostAndTakesItsLinksDown(t *testing.T) {
 
 func TestTrustPreviewsAFeedAndTakesItsLinksDown(t *testing.T) {
 	s := start(t)
-	spared := s.Mia.NewCode()
-	s.Mia.Link(wire.CreateLink{Alias: new("prize"), Destination: new(testapp.Destination + "/login")})
+	spared := s.Growth.NewCode()
+	s.Growth.Link(wire.CreateLink{Alias: new("prize"), Destination: new(testapp.Destination + "/login")})
 	b := s.signIn(s.Key("safety", "trust"))
 	b.follow("nav a[href='/admin/scan']")
 	feed := "# Today's list\n" + testapp.Destination + "/login\nother.example\n</textarea>" + markup
@@ -85,20 +85,20 @@ func TestTrustPreviewsAFeedAndTakesItsLinksDown(t *testing.T) {
 
 func TestAnAuditorReadsTheLogAndSeesALinkAtAMoment(t *testing.T) {
 	s := start(t)
-	link := s.Mia.Link(wire.CreateLink{Alias: new("poster")})
-	s.Mia.Settle(func() testapp.Reply { return s.Mia.Disable(link.Code) })
+	link := s.Growth.Link(wire.CreateLink{Alias: new("poster")})
+	s.Growth.Settle(func() testapp.Reply { return s.Growth.Disable(link.Code) })
 	b := s.signIn(s.Key("audits", "auditor"))
 	b.await("ol.rows", "issued the key")
-	b.shows("ol.rows", "mia created poster, leading to "+testapp.Destination)
+	b.shows("ol.rows", "growth created poster, leading to "+testapp.Destination)
 	b.shows("ol.rows", "approved "+testapp.Host)
 	head := b.copied("#head + [data-copy]")
 	assert.Equal(t, b.text("#head"), head)
 	s.Succeed("verify", "--head", head)
 
 	b.fill("#type", "LinkDisabled")
-	b.fill("#actor", "mia")
+	b.fill("#actor", "growth")
 	b.follow("#filter")
-	require.Equal(t, []string{"mia disabled poster"}, b.texts("ol.rows .grow"))
+	require.Equal(t, []string{"growth disabled poster"}, b.texts("ol.rows .grow"))
 	b.follow("ol.rows a")
 	assert.Empty(t, b.texts("main form[method=post]"), "an auditor changes nothing")
 
@@ -115,7 +115,7 @@ func TestAnAuditorReadsTheLogAndSeesALinkAtAMoment(t *testing.T) {
 
 func TestAnAnalystReadsTheChartAndDownloadsTopLinks(t *testing.T) {
 	s := start(t)
-	quiet, busy := s.Mia.NewCode(), s.Mia.NewCode()
+	quiet, busy := s.Growth.NewCode(), s.Growth.NewCode()
 	s.logClicks(clicks(quiet, 1, from("a.example"), 7), clicks(busy, 5, from("b.example"), 1200))
 	b := s.signIn(s.Key("numbers", "analyst"))
 	b.await("#clicks", "1,207")

@@ -28,7 +28,7 @@ func (s *site) approve(host, reviewDue string) {
 
 func (s *site) request(host, reason string) {
 	s.t.Helper()
-	reply := s.Mia.Send(http.MethodPost, "/v1/host-requests", wire.RequestHost{Host: host, Reason: reason})
+	reply := s.Growth.Send(http.MethodPost, "/v1/host-requests", wire.RequestHost{Host: host, Reason: reason})
 	require.Less(s.t, reply.Status, http.StatusMultipleChoices, reply.Body)
 }
 

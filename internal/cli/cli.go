@@ -1,4 +1,4 @@
-// Package cli is the command line, one command a file. Results go to standard output, and all else to standard error.
+// Package cli is the command line. Results go to standard output, and all else to standard error.
 package cli
 
 import (

@@ -55,6 +55,9 @@ func devCommand(env Environment) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if cmd.Flags().Changed("replica-url") {
+			return errors.New("--replica-url is for `linkdesk serve`: the private Postgres has no replica")
+		}
 		c.Replica = nil // one from the environment copies another database
 		if !loader.Given("log-level", env.Getenv) {
 			c.LogLevel = slog.LevelWarn

@@ -16,8 +16,8 @@ import (
 
 // statusReport is what --json prints.
 type statusReport struct {
-	Head        int64              `json:"head"`
-	Hash        string             `json:"hash"`
+	Position    int64              `json:"position"`
+	Head        string             `json:"head"` // the hash that --head takes
 	Projections []projectionReport `json:"projections"`
 }
 
@@ -52,7 +52,7 @@ func statusCommand(env Environment) *cobra.Command {
 }
 
 func newStatusReport(status projections.Status) statusReport {
-	report := statusReport{Head: status.Head.Position, Hash: status.Head.Hash.String()}
+	report := statusReport{Position: status.Head.Position, Head: status.Head.Hash.String()}
 	for _, p := range status.Projections {
 		line := projectionReport{Name: p.Name, State: p.State(time.Now()), Position: p.Position, Lag: p.Lag}
 		if p.Stamp.Unix() > 0 {
@@ -67,7 +67,7 @@ func newStatusReport(status projections.Status) statusReport {
 }
 
 func (r statusReport) print(env Environment) error {
-	if _, err := fmt.Fprintf(env.Out, "head %d %s\n\n", r.Head, r.Hash); err != nil {
+	if _, err := fmt.Fprintf(env.Out, "head %d %s\n\n", r.Position, r.Head); err != nil {
 		return err
 	}
 	t := newTable(env.Out, "PROJECTION", "POSITION", "LAG", "PROVED FRESH", "STATE")

@@ -197,15 +197,15 @@ func TestInventedReferrersFoldIntoOtherUntilTheNextQuarter(t *testing.T) {
 func TestAReferrerIsAHostOrElseDirect(t *testing.T) {
 	t.Parallel()
 	for referer, want := range map[string]string{
-		"https://ann:secret@News.Example.:8443/100%": "news.example",
-		"https://news.example?private=1":             "news.example",
-		"https://bücher.example/":                    "xn--bcher-kva.example",
-		"android-app://com.slack/":                   "com.slack",
-		"http://[2001:db8::1]:80/":                   "2001:db8::1",
-		"\xff\xfe not a URL":                         "direct",
-		"https://a<b>c.example/":                     "direct",
-		"https://a\x00b/":                            "direct",
-		"https://" + strings.Repeat("a", 254):        "direct",
+		"https://insights:secret@News.Example.:8443/100%": "news.example",
+		"https://news.example?private=1":                  "news.example",
+		"https://bücher.example/":                         "xn--bcher-kva.example",
+		"android-app://com.slack/":                        "com.slack",
+		"http://[2001:db8::1]:80/":                        "2001:db8::1",
+		"\xff\xfe not a URL":                              "direct",
+		"https://a<b>c.example/":                          "direct",
+		"https://a\x00b/":                                 "direct",
+		"https://" + strings.Repeat("a", 254):             "direct",
 	} {
 		assert.Equal(t, want, referrerHost(origin(referer)), referer)
 	}

@@ -106,7 +106,7 @@ func (c *console) offerChanges(v *visit, link domain.Link, page *linkPage) {
 	v.form.offer("expiresAt", v.momentText(link.ExpiresAt))
 }
 
-func (c *console) qr(format readapi.QRFormat, contentType string) func(*visit) error {
+func (c *console) qr(format readapi.QRFormat) func(*visit) error {
 	const pixels = 1024
 	return func(v *visit) error {
 		link, err := c.link(v)
@@ -115,7 +115,7 @@ func (c *console) qr(format readapi.QRFormat, contentType string) func(*visit) e
 		}
 		image, err := c.Queries.QR(v.Context(), v.Actor, link.Code, format, pixels)
 		if err == nil {
-			v.w.Header().Set("Content-Type", contentType)
+			v.w.Header().Set("Content-Type", string(format))
 			_, err = v.w.Write(image)
 		}
 		return err

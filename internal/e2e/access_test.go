@@ -21,16 +21,16 @@ func TestEachRoleMayDoOnlyItsJob(t *testing.T) {
 		"analyst":  {403, 200, 200, 200, 403, 403, 403},
 		"admin":    {201, 200, 200, 200, 200, 200, 204},
 	} {
-		c, code := s.As("other-"+role, role), s.Mia.NewCode()
+		c, code := s.As("other-"+role, role), s.Growth.NewCode()
 		assert.Equal(t, want, statuses{
 			c.Create(wire.CreateLink{}).Status, c.Get(pathOf(code)).Status, c.Get("/v1/links?owner=all").Status,
 			c.Get(pathOf(code) + "/stats").Status, c.Get("/v1/allowlist").Status, c.Approve("new.example").Status,
 			disable(c, code).Status,
 		}, role)
-		assert.Equal(t, want.disable == 204, testapp.Read[wire.Link](s.Mia, pathOf(code)).Takedown, role)
+		assert.Equal(t, want.disable == 204, testapp.Read[wire.Link](s.Growth, pathOf(code)).Takedown, role)
 	}
 	id := testapp.With("X-Request-Id", "same")
-	assert.Equal(t, s.Mia.Get(pathOf("unknown"), id).Body, s.Mia.Get(pathOf(s.Admin.NewCode()), id).Body)
+	assert.Equal(t, s.Growth.Get(pathOf("unknown"), id).Body, s.Growth.Get(pathOf(s.Admin.NewCode()), id).Body)
 }
 
 func TestOIDCTokensWorkAndVisitorsDoNotNeedTheProvider(t *testing.T) {
@@ -53,6 +53,6 @@ func TestOIDCTokensWorkAndVisitorsDoNotNeedTheProvider(t *testing.T) {
 	provider.Down()
 	s.Restart()
 	user.Get("/v1/links").Expect(503)
-	s.Mia.Get("/v1/links").Expect(200)
+	s.Growth.Get("/v1/links").Expect(200)
 	s.Visit(link.Code).Expect(302)
 }

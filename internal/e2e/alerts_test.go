@@ -60,10 +60,10 @@ func exposes(metrics, name string, labels []string) bool {
 func TestAServerExposesEveryMetricAndLabelThatTheAlertsName(t *testing.T) {
 	postgres := teststore.Proxy(t, teststore.Database(t))
 	s := start(t, testapp.Database(postgres.URL()), testapp.Set("LINKDESK_REPLICA_URL", postgres.URL()))
-	s.Mia.NewCode()
+	s.Growth.NewCode()
 	// The API has a series for a status only once it has answered with it.
 	postgres.Cut()
-	s.Mia.Create(wire.CreateLink{}).Expect(503)
+	s.Growth.Create(wire.CreateLink{}).Expect(503)
 	postgres.Heal()
 	var metrics string
 	testapp.Eventually(t, "a scrape reaches Postgres again", func() bool {

@@ -18,16 +18,16 @@ func review(s *testapp.Stack, body string) wire.Host {
 
 func TestAnOverdueOrRevokedHostStopsOnlyNewLinks(t *testing.T) {
 	s := start(t)
-	code := s.Mia.NewCode()
+	code := s.Growth.NewCode()
 	overdue := review(s, `{"reviewDue": "2020-01-01"}`)
 	assert.Equal(t, new(int64(1)), overdue.ActiveLinks)
 	assert.Equal(t, []wire.Host{overdue}, testapp.All[wire.Host](s.Admin, "/v1/allowlist?overdue=true"))
-	assert.Contains(t, s.Mia.Create(wire.CreateLink{}).Refused(422, "host").Detail, testapp.Host)
+	assert.Contains(t, s.Growth.Create(wire.CreateLink{}).Refused(422, "host").Detail, testapp.Host)
 	s.Admin.Approve(testapp.Host).Expect(200)
-	s.Mia.NewCode()
+	s.Growth.NewCode()
 
 	s.Admin.Settle(func() testapp.Reply { return s.Admin.Do("DELETE", hostPath, "") }).Expect(204)
-	s.Mia.Create(wire.CreateLink{}).Refused(422, "host")
+	s.Growth.Create(wire.CreateLink{}).Refused(422, "host")
 	s.Visit(code).Expect(302)
 	assert.Empty(t, testapp.All[wire.Host](s.Admin, "/v1/allowlist"))
 	assert.Len(t, testapp.All[wire.Host](s.Admin, "/v1/allowlist?status=revoked"), 1)
@@ -40,12 +40,12 @@ func TestAHostsRulesOutliveARenewalUntilTheyAreCleared(t *testing.T) {
 	out := wire.CreateLink{Destination: new("https://" + testapp.Host + "/a/../OUT")}
 	review(s, `{"reviewDue": "2098-01-01", "note": "Shop", "allowedParams": ["code"], "deniedPaths": ["/out"]}`)
 	assert.Equal(t, new("Shop"), review(s, `{"reviewDue": "2099-01-01"}`).Note)
-	s.Mia.Create(coupon).Expect(201)
-	s.Mia.Create(out).Refused(422, "denied")
+	s.Growth.Create(coupon).Expect(201)
+	s.Growth.Create(out).Refused(422, "denied")
 
 	assert.Nil(t, review(s, `{"reviewDue": "2099-01-01", "note": null, "allowedParams": null, "deniedPaths": []}`).Note)
-	s.Mia.Create(coupon).Refused(422, "query-secret")
-	s.Mia.Create(out).Expect(201)
+	s.Growth.Create(coupon).Refused(422, "query-secret")
+	s.Growth.Create(out).Expect(201)
 
 	assert.EqualValues(t, "xn--bcher-kva.example", testapp.Decode[wire.Host](s.Admin.Approve("Bücher.example")).Host)
 	for _, host := range []string{"192.0.2.1", "*.partner.example", "a%20b.example", "a%00%C0"} {

@@ -31,14 +31,14 @@ func TestBadInputGetsARefusalThatNamesItsCause(t *testing.T) {
 			{with(`"redirectType": 1e99`), "redirectType"}, {with(`"startsAt": "soon"`), "startsAt"},
 			{with(`"title": "a\u0000"`), "title"}, {with(`"title": "` + strings.Repeat("a", 501) + `"`), "500"},
 		} {
-			refused(t, s.Mia.Do("POST", "/v1/links", c.body, key), 400, c.named)
+			refused(t, s.Growth.Do("POST", "/v1/links", c.body, key), 400, c.named)
 		}
-		refused(t, s.Mia.Do("POST", "/v1/links", strings.Repeat(" ", 64<<10+1), key), 413, "64 KiB")
+		refused(t, s.Growth.Do("POST", "/v1/links", strings.Repeat(" ", 64<<10+1), key), 413, "64 KiB")
 		refused(t, s.Admin.Do("PUT", hostPath, `{"reviewDue": "2099-02-30"}`), 400, "reviewDue")
 	})
 	t.Run("idempotency keys", func(t *testing.T) {
 		for _, key := range []string{"", "é", strings.Repeat("k", 81)} {
-			refused(t, s.Mia.Create(wire.CreateLink{}, testapp.With("Idempotency-Key", key)), 400, "Idempotency-Key")
+			refused(t, s.Growth.Create(wire.CreateLink{}, testapp.With("Idempotency-Key", key)), 400, "Idempotency-Key")
 		}
 	})
 	t.Run("parameters", func(t *testing.T) {
@@ -58,9 +58,9 @@ func TestBadInputGetsARefusalThatNamesItsCause(t *testing.T) {
 	})
 	t.Run("paths and methods", func(t *testing.T) {
 		for _, path := range []string{"/v1/", "/v1//links", "/v1/links/a%00%C0", "/v1/links/a%2Fb"} {
-			assert.Equal(t, 404, s.Mia.Get(path).Status, path)
+			assert.Equal(t, 404, s.Growth.Get(path).Status, path)
 		}
-		wrong := s.Mia.Do("PUT", "/v1/links", "")
+		wrong := s.Growth.Do("PUT", "/v1/links", "")
 		refused(t, wrong, 405, "POST")
 		assert.Equal(t, "GET, HEAD, POST", wrong.Header.Get("Allow"))
 	})

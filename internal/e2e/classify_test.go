@@ -23,15 +23,15 @@ import (
 func TestAVisitIsCountedByItsKindAndItsAddressIsForgotten(t *testing.T) {
 	file := testgeo.File(t, map[string]mmdbtype.Map{"2001:db8::/32": testgeo.Country("SE")})
 	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
-		code := s.Mia.NewCode()
+		code := s.Growth.NewCode()
 		site.Visit(code, testapp.With("User-Agent", "Twitterbot/1.0")).Expect(302)
 		site.Visit(code, testapp.With("Sec-Purpose", "prefetch;prerender")).Expect(302)
 		site.Browse("HEAD", "/s/"+string(code)).Expect(302)
 		site.Visit(code, testapp.With("User-Agent", "Mozilla/5.0 (Android 14; Tablet; rv:140.0) Gecko/140.0 Firefox/140.0"),
 			testapp.With("Accept", ""), testapp.With("X-Forwarded-For", "2001:db8::7")).Expect(302)
 
-		assert.EqualValues(t, 2, s.Mia.AwaitClicks(code, 1).Bots)
-		body := s.Mia.Get(pathOf(code) + "/stats").Body
+		assert.EqualValues(t, 2, s.Growth.AwaitClicks(code, 1).Bots)
+		body := s.Growth.Get(pathOf(code) + "/stats").Body
 		for _, name := range []string{"tablet", "Firefox", "SE", "direct"} {
 			assert.Contains(t, body, `{"name":"`+name+`","clicks":1}`)
 		}
@@ -48,7 +48,7 @@ func TestABadCountryFileStopsTheStart(t *testing.T) {
 // The test fills a buffer of its own, since overflowing a server's would take too many requests.
 func TestClicksArriveOnceAfterALostCommitReplyAndOverflowShowsAsDropped(t *testing.T) {
 	s := start(t)
-	code, proxy := s.Mia.NewCode(), teststore.Proxy(t, s.Setting("LINKDESK_DATABASE_URL"))
+	code, proxy := s.Growth.NewCode(), teststore.Proxy(t, s.Setting("LINKDESK_DATABASE_URL"))
 	pool, err := pgxpool.New(t.Context(), proxy.URL())
 	require.NoError(t, err)
 	defer pool.Close()
@@ -74,7 +74,7 @@ func TestClicksArriveOnceAfterALostCommitReplyAndOverflowShowsAsDropped(t *testi
 	buffer.Record(visit)
 
 	testapp.Eventually(t, "the later click arrives", func() bool {
-		return strings.Contains(s.Mia.Get(pathOf(code)+"/stats").Body, "during.example")
+		return strings.Contains(s.Growth.Get(pathOf(code)+"/stats").Body, "during.example")
 	})
-	assert.EqualValues(t, sent-fit, s.Mia.AwaitClicks(code, fit+1).Dropped)
+	assert.EqualValues(t, sent-fit, s.Growth.AwaitClicks(code, fit+1).Dropped)
 }

@@ -23,7 +23,7 @@ func TestAKeyIsListedWithoutItsSecretAndStopsWhenRevoked(t *testing.T) {
 	s.Succeed("token", "revoke", row[1])
 	testapp.Eventually(t, "the key stops working", func() bool { return bot.Get("/v1/links").Status == 401 })
 	assert.Regexp(t, `newsletter .* revoked`, s.Succeed("token", "list"))
-	s.Mia.Get("/v1/links").Expect(200)
+	s.Growth.Get("/v1/links").Expect(200)
 
 	for _, line := range []string{
 		"token create --subject me --roles admin", "token create --subject a --roles king", "token create --subject a",

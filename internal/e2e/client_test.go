@@ -47,11 +47,11 @@ func TestALinkIsManagedFromTheCommandLine(t *testing.T) {
 	s.Admin.AwaitClicks("spring", 1)
 	assert.Regexp(t, `(?s)^Clicks +1\n.*direct +1\n`, s.Succeed("link", "stats", "spring"))
 	assert.Contains(t, s.Succeed("link", "stats", "--by", "links"), "spring,1")
-	s.Succeed("link", "transfer", "spring", "mia")
-	assert.Regexp(t, `(?s)LinkCreated.*/spring -> \S+/spring/2.*Over.*LinkEnabled.*root -> mia`,
+	s.Succeed("link", "transfer", "spring", "growth")
+	assert.Regexp(t, `(?s)LinkCreated.*/spring -> \S+/spring/2.*Over.*LinkEnabled.*root -> growth`,
 		s.Succeed("link", "history", "spring"))
 
-	awaitOutput(t, s, testapp.Destination+"/2", "export", "--owner", "mia")
+	awaitOutput(t, s, testapp.Destination+"/2", "export", "--owner", "growth")
 	assert.True(t, strings.HasPrefix(s.Succeed("link", "qr", "spring"), "\x89PNG"))
 	file := filepath.Join(t.TempDir(), "spring.svg")
 	s.Succeed("link", "qr", "spring", "-o", file)
@@ -63,7 +63,7 @@ func TestALinkIsManagedFromTheCommandLine(t *testing.T) {
 func TestAHostIsReviewedFromTheCommandLine(t *testing.T) {
 	s := start(t)
 	for _, host := range []string{"vendor.example", "other.example"} {
-		s.Succeed("host", "request", host, "--reason", "Sign-up", "--token", s.Mia.Token)
+		s.Succeed("host", "request", host, "--reason", "Sign-up", "--token", s.Growth.Token)
 	}
 	awaitOutput(t, s, "other.example", "host", "requests")
 	s.Succeed("host", "decline", "other.example")
@@ -71,8 +71,8 @@ func TestAHostIsReviewedFromTheCommandLine(t *testing.T) {
 	assert.Regexp(t, `/out +Renewed`,
 		s.Succeed("host", "approve", "vendor.example", "--review-due", "2099-02-28", "--note", "Renewed"))
 	awaitOutput(t, s, `"items":[]`, "host", "requests", "--json")
-	bad := s.Mia.Link(wire.CreateLink{Destination: new("https://vendor.example/bad")})
-	s.Mia.Link(wire.CreateLink{Destination: new("https://vendor.example/good")})
+	bad := s.Growth.Link(wire.CreateLink{Destination: new("https://vendor.example/bad")})
+	s.Growth.Link(wire.CreateLink{Destination: new("https://vendor.example/good")})
 
 	feed := filepath.Join(t.TempDir(), "feed.txt")
 	require.NoError(t, os.WriteFile(feed, []byte("# feed\nhttps://vendor.example/bad\n"), 0o600))

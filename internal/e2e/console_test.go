@@ -31,7 +31,7 @@ func consoleSession(t *testing.T, s *testapp.Stack, key string) testapp.Header {
 
 func TestTheConsoleRefusesCrossSiteFormsAndMakesOneLinkAForm(t *testing.T) {
 	s := start(t)
-	session := consoleSession(t, s, s.Mia.Token)
+	session := consoleSession(t, s, s.Growth.Token)
 	form := url.Values{"once": {"a"}, "destination": {testapp.Destination}}
 	postForm(s.Server, "/admin/links", form, session, testapp.With("Sec-Fetch-Site", "cross-site")).Expect(403)
 	assert.Contains(t, postForm(s.Server, "/admin/links", form).Expect(303).Header.Get("Location"), "/admin/sign-in")
@@ -48,7 +48,7 @@ func TestTheConsoleRefusesCrossSiteFormsAndMakesOneLinkAForm(t *testing.T) {
 
 func TestEachRoleOpensOnlyItsOwnPagesOfTheConsole(t *testing.T) {
 	s := start(t)
-	link := "links/" + string(s.Mia.NewCode())
+	link := "links/" + string(s.Growth.NewCode())
 	for role, open := range map[string][]string{
 		"marketer": {"links", "stats", "import"},
 		"reviewer": {"links", link, "hosts", "hosts/" + testapp.Host},
@@ -75,7 +75,7 @@ func TestEachRoleOpensOnlyItsOwnPagesOfTheConsole(t *testing.T) {
 
 func TestTheConsoleAnswersBadInputWithAPageThatNamesIt(t *testing.T) {
 	s := start(t)
-	session, link := consoleSession(t, s, s.Admin.Token), "/admin/links/"+string(s.Mia.NewCode())
+	session, link := consoleSession(t, s, s.Admin.Token), "/admin/links/"+string(s.Growth.NewCode())
 	for path, cause := range map[string]string{
 		"/admin/links?cursor=x": "cursor", "/admin/links?q=%00": "control", "/admin/stats?tz=Mars": "time zone",
 		"/admin/stats?format=pdf": "format", "/admin/audit?from=soon": "Give a date", link + "?asOf=x": "Give a date",
@@ -95,10 +95,10 @@ func TestTheConsoleAnswersBadInputWithAPageThatNamesIt(t *testing.T) {
 
 func TestAConflictingEditKeepsWhatWasTypedAndTakesTheRestFromTheOtherPerson(t *testing.T) {
 	s := start(t)
-	session, code := consoleSession(t, s, s.Mia.Token), s.Mia.NewCode()
-	patchLink(s.Mia, code, 1, `{"destination": "`+testapp.Destination+`/moved"}`).Expect(200)
+	session, code := consoleSession(t, s, s.Growth.Token), s.Growth.NewCode()
+	patchLink(s.Growth, code, 1, `{"destination": "`+testapp.Destination+`/moved"}`).Expect(200)
 	testapp.Eventually(t, "the edit shows", func() bool {
-		return testapp.Read[wire.Link](s.Mia, pathOf(code)).Version == 2
+		return testapp.Read[wire.Link](s.Growth, pathOf(code)).Version == 2
 	})
 	page := postForm(s.Server, "/admin/links/"+string(code)+"/edit", url.Values{
 		"version": {"1"}, "destination": {testapp.Destination}, "offered-destination": {testapp.Destination},
@@ -110,12 +110,12 @@ func TestAConflictingEditKeepsWhatWasTypedAndTakesTheRestFromTheOtherPerson(t *t
 
 func TestATakedownThatHasOutgrownItsPreviewIsPreviewedAgain(t *testing.T) {
 	s := start(t)
-	session, code := consoleSession(t, s, s.Admin.Token), s.Mia.NewCode()
-	s.Mia.NewCode()
+	session, code := consoleSession(t, s, s.Admin.Token), s.Growth.NewCode()
+	s.Growth.NewCode()
 	form := url.Values{"reason": {"Lapsed"}, "confirmed": {"1"}}
 	page := postForm(s.Server, "/admin/hosts/"+testapp.Host+"/takedown", form, session).Expect(200).Body
 	assert.Contains(t, page, "This takes down 2 links")
-	assert.False(t, testapp.Read[wire.Link](s.Mia, pathOf(code)).Takedown)
+	assert.False(t, testapp.Read[wire.Link](s.Growth, pathOf(code)).Takedown)
 }
 
 // fieldValue is what a page's field or button of that name holds.
@@ -144,7 +144,7 @@ func TestAKeyFormThatIsSentAgainIssuesNoSecondKey(t *testing.T) {
 		assert.Contains(t, page, "was issued to agency after this form was opened")
 		assert.NotContains(t, page, "ldk_")
 	}
-	assert.NotContains(t, postForm(s.Server, "/admin/keys", form, consoleSession(t, s, s.Mia.Token)).Expect(403).Body,
+	assert.NotContains(t, postForm(s.Server, "/admin/keys", form, consoleSession(t, s, s.Growth.Token)).Expect(403).Body,
 		"agency")
 	assert.Equal(t, before+1, issued())
 
@@ -155,7 +155,7 @@ func TestAKeyFormThatIsSentAgainIssuesNoSecondKey(t *testing.T) {
 
 func TestARefusedRequestFromAnEditIsOfferedAgain(t *testing.T) {
 	s := start(t)
-	session, path := consoleSession(t, s, s.Mia.Token), "/admin/links/"+string(s.Mia.NewCode())
+	session, path := consoleSession(t, s, s.Growth.Token), "/admin/links/"+string(s.Growth.NewCode())
 	form := url.Values{"version": {"1"}, "destination": {"https://new.example/"}, "why": {strings.Repeat("a", 5000)}}
 	page := postForm(s.Server, path+"/request", form, session).Body
 	assert.Contains(t, page, `<p class="error" id="why-note"`)
@@ -172,7 +172,7 @@ func TestAScanTakesDownOnlyTheLinksOfItsPreview(t *testing.T) {
 	s := start(t)
 	session := consoleSession(t, s, s.Key("safety", "trust"))
 	one, two := testapp.Destination+"/one", testapp.Destination+"/two"
-	spared, listed := s.Mia.Link(wire.CreateLink{Destination: &one}), s.Mia.Link(wire.CreateLink{Destination: &two})
+	spared, listed := s.Growth.Link(wire.CreateLink{Destination: &one}), s.Growth.Link(wire.CreateLink{Destination: &two})
 	scan := func(feed, confirmed string) testapp.Reply {
 		return postForm(s.Server, "/admin/scan", url.Values{"feed": {feed}, "confirmed": {confirmed}}, session)
 	}
@@ -184,12 +184,12 @@ func TestAScanTakesDownOnlyTheLinksOfItsPreview(t *testing.T) {
 	assert.Contains(t, page, "have changed since the preview")
 	confirmed := fieldValue(t, page, "confirmed")
 	postForm(s.Server, "/admin/scan", url.Values{"feed": {two}, "confirmed": {confirmed}},
-		consoleSession(t, s, s.Mia.Token)).Expect(403)
+		consoleSession(t, s, s.Growth.Token)).Expect(403)
 	require.Empty(t, testapp.All[wire.Event](s.Admin, "/v1/events?type=LinkDisabled"))
 
 	scan(two, confirmed).Expect(303)
 	testapp.Eventually(t, "the link is down", func() bool {
-		return testapp.Read[wire.Link](s.Mia, pathOf(listed.Code)).Takedown
+		return testapp.Read[wire.Link](s.Growth, pathOf(listed.Code)).Takedown
 	})
-	assert.False(t, testapp.Read[wire.Link](s.Mia, pathOf(spared.Code)).Takedown)
+	assert.False(t, testapp.Read[wire.Link](s.Growth, pathOf(spared.Code)).Takedown)
 }

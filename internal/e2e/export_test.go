@@ -22,11 +22,11 @@ func saveExport(t *testing.T, text string) string {
 
 func TestAnExportIsVerifiedOfflineAgainstAHeadKeptElsewhere(t *testing.T) {
 	s := start(t)
-	s.Mia.NewCode()
+	s.Growth.NewCode()
 	exported := s.CLI("events", "export")
 	_, rest, _ := strings.Cut(exported.Err, "Head: ")
 	head, _, _ := strings.Cut(rest, "\n")
-	s.Mia.NewCode()
+	s.Growth.NewCode()
 	verify := func(text, head string) testapp.Result {
 		return testapp.Run(t.Context(), []string{"verify", "--file", saveExport(t, text), "--head", head}, nil)
 	}
@@ -46,9 +46,9 @@ func TestAnExportIsVerifiedOfflineAgainstAHeadKeptElsewhere(t *testing.T) {
 func TestARestoreUnderARunningServerBringsBackLinksButNoKeys(t *testing.T) {
 	s := start(t)
 	key, request := testapp.With("Idempotency-Key", "kept"), wire.CreateLink{Title: "<b>R&D</b> 🌱"}
-	live := testapp.Decode[wire.Link](s.Mia.Create(request, key).Expect(201)).Code
-	gone := s.Mia.NewCode()
-	disable(s.Mia, gone)
+	live := testapp.Decode[wire.Link](s.Growth.Create(request, key).Expect(201)).Code
+	gone := s.Growth.NewCode()
+	disable(s.Growth, gone)
 	export := s.Succeed("events", "export")
 	assert.Contains(t, export, "<b>R&D</b> 🌱")
 	path := saveExport(t, export)
@@ -64,8 +64,8 @@ func TestARestoreUnderARunningServerBringsBackLinksButNoKeys(t *testing.T) {
 	assert.Contains(t, onFresh("verify"), "2 API keys that have no row")
 	fresh.Visit(live).Expect(302)
 	fresh.Visit(gone).Expect(410)
-	fresh.Client(s.Mia.Token).Get("/v1/links").Expect(401)
-	token := s.Succeed("token", "create", "--subject", "mia", "--roles", "marketer", "--database-url", database)
+	fresh.Client(s.Growth.Token).Get("/v1/links").Expect(401)
+	token := s.Succeed("token", "create", "--subject", "growth", "--roles", "marketer", "--database-url", database)
 	repeat := fresh.Client(strings.TrimSpace(token)).Create(request, key).Expect(200)
 	assert.Equal(t, live, testapp.Decode[wire.Link](repeat).Code)
 }

@@ -77,20 +77,20 @@ func TestOnlyAnAdminBringsALinksPastAndNobodyElseLearnsOfOthersLinks(t *testing.
 	assert.Equal(t, time.Date(2015, 2, 12, 5, 35, 39, 0, time.UTC), theirs.CreatedAt)
 	assert.Equal(t, new(int64(3)), theirs.ImportedClicks)
 
-	report := imported(s.Mia, "",
+	report := imported(s.Growth, "",
 		sheetOf(header, row("theirs", "secret"), row("theirs", "guess"), row("7", "a"), row("mine", "a")))
 	assert.Equal(t, []string{"alias-taken", "alias-taken", "alias", "created"}, fates(report))
 	assert.Equal(t, report.Rows[0].Detail, report.Rows[1].Detail)
 	assert.Contains(t, strings.Join(report.Warnings, " "), "Only an admin")
-	mine := testapp.Read[wire.Link](s.Mia, pathOf("mine"))
+	mine := testapp.Read[wire.Link](s.Growth, pathOf("mine"))
 	assert.Nil(t, mine.ImportedClicks)
 	assert.Greater(t, mine.CreatedAt.Year(), 2015)
 }
 
 func TestAnAdminsImportOfAnExportKeepsOwnersAliasesAndTakedowns(t *testing.T) {
 	old := start(t)
-	old.Mia.Link(wire.CreateLink{Alias: new("Spring")})
-	down := old.Mia.NewCode()
+	old.Growth.Link(wire.CreateLink{Alias: new("Spring")})
+	down := old.Growth.NewCode()
 	disable(old.Admin, down)
 	export := old.Admin.Get("/v1/links?owner=all&format=csv").Expect(200).Body
 
@@ -98,20 +98,20 @@ func TestAnAdminsImportOfAnExportKeepsOwnersAliasesAndTakedowns(t *testing.T) {
 	require.Equal(t, 2, imported(s.Admin, "", export).Created)
 	s.Visit("SPRING").Expect(302)
 	s.Visit(down).Expect(410)
-	assert.Equal(t, domain.Subject("mia"), testapp.Read[wire.Link](s.Admin, pathOf(down)).Owner)
-	s.Mia.Do("POST", pathOf(down)+"/enable", "").Refused(403, "takedown")
+	assert.Equal(t, domain.Subject("growth"), testapp.Read[wire.Link](s.Admin, pathOf(down)).Owner)
+	s.Growth.Do("POST", pathOf(down)+"/enable", "").Refused(403, "takedown")
 }
 
 func TestAnImportOverALimitIsRefusedWhole(t *testing.T) {
 	s := start(t)
 	rows := func(n int) string { return "url\n" + strings.Repeat(sheetOf("http://plain.example/"), n) }
-	postImport(s.As("ann", "analyst"), "", rows(1)).Refused(403, "forbidden")
+	postImport(s.As("insights", "analyst"), "", rows(1)).Refused(403, "forbidden")
 	postImport(s.Admin, "?tz=Mars", rows(1)).Refused(400, "parameter")
 	postImport(s.Admin, "", strings.Repeat(" ", 20<<20+1)).Refused(413, "too-large")
-	assert.Contains(t, postImport(s.Mia, "", rows(1001)).Refused(413, "too-large").Detail, "1001 rows")
-	assert.Equal(t, 1000, imported(s.Mia, "", rows(1000)).Rejected)
-	postImport(s.Mia, "", rows(1000)).Refused(429, "rate-limit")
-	s.Mia.NewCode()
+	assert.Contains(t, postImport(s.Growth, "", rows(1001)).Refused(413, "too-large").Detail, "1001 rows")
+	assert.Equal(t, 1000, imported(s.Growth, "", rows(1000)).Rejected)
+	postImport(s.Growth, "", rows(1000)).Refused(429, "rate-limit")
+	s.Growth.NewCode()
 }
 
 func TestTheCommandLineImportsInPartsWithTheResultOfOneUpload(t *testing.T) {

@@ -16,7 +16,7 @@ func forwardedFor(chain string) testapp.Header { return testapp.With("X-Forwarde
 
 func TestAScannerIsStoppedAndItsNeighboursKeepTheirLink(t *testing.T) {
 	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
-		slide, private := s.Mia.NewCode(), s.Mia.NewCode()
+		slide, private := s.Growth.NewCode(), s.Growth.NewCode()
 		venue := forwardedFor("198.51.100.7, 192.0.2.1")
 		site.Visit(slide, venue).Expect(302)
 		site.Visit("guess1", venue).Expect(404)
@@ -31,7 +31,7 @@ func TestAScannerIsStoppedAndItsNeighboursKeepTheirLink(t *testing.T) {
 
 func TestLimitsIgnoreAnUntrustedForwardedAddress(t *testing.T) {
 	onBothServers(t, func(_ *testing.T, s *testapp.Stack, site *testapp.Server) {
-		code := s.Mia.NewCode()
+		code := s.Growth.NewCode()
 		site.Visit(code, forwardedFor("203.0.113.1")).Expect(302)
 		site.Visit(code, forwardedFor("203.0.113.2")).Expect(429)
 	}, testapp.Set("LINKDESK_RATE_RESOLVE", slowestRate))
@@ -39,18 +39,18 @@ func TestLimitsIgnoreAnUntrustedForwardedAddress(t *testing.T) {
 
 func TestAVisitOverTheBudgetIsChargedToItsVerifiedToken(t *testing.T) {
 	s := start(t, testapp.Set("LINKDESK_RATE_RESOLVE", slowestRate))
-	code := s.Mia.NewCode()
+	code := s.Growth.NewCode()
 	s.Visit(code).Expect(302)
 	s.Visit(code, testapp.With("Authorization", "Bearer made-up")).Expect(429)
-	s.Visit(code, testapp.With("Authorization", "Bearer "+s.Mia.Token)).Expect(302)
+	s.Visit(code, testapp.With("Authorization", "Bearer "+s.Growth.Token)).Expect(302)
 }
 
 func TestTheWriteLimitNeverStopsADisable(t *testing.T) {
 	s := start(t)
-	code := s.Mia.NewCode()
+	code := s.Growth.NewCode()
 	s.Restart(testapp.Set("LINKDESK_RATE_WRITE", slowestRate))
-	statuses := atOnce(6, func(int) testapp.Reply { return s.Mia.Create(wire.CreateLink{}) })
+	statuses := atOnce(6, func(int) testapp.Reply { return s.Growth.Create(wire.CreateLink{}) })
 	assert.Positive(t, statuses[201])
 	assert.Positive(t, statuses[429])
-	s.Mia.Disable(code).Expect(204)
+	s.Growth.Disable(code).Expect(204)
 }

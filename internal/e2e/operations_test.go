@@ -29,7 +29,7 @@ func TestHealthFollowsTheStores(t *testing.T) {
 	await(200, "degraded")
 	postgres.Cut()
 	await(503, "down")
-	s.Mia.Get("/v1/links").Refused(503, "unavailable")
+	s.Growth.Get("/v1/links").Refused(503, "unavailable")
 	redis.Heal()
 	postgres.Heal()
 	await(200, "ok")
@@ -38,13 +38,13 @@ func TestHealthFollowsTheStores(t *testing.T) {
 func TestLogsAndMetricsTraceARequestWithoutItsSecrets(t *testing.T) {
 	s := start(t, testapp.Set("LINKDESK_TRUSTED_PROXIES", "127.0.0.1"))
 	from := forwardedFor("198.51.100.77")
-	code := s.Mia.Link(wire.CreateLink{Destination: new(testapp.Destination + "/private-page")}).Code
+	code := s.Growth.Link(wire.CreateLink{Destination: new(testapp.Destination + "/private-page")}).Code
 	s.Visit(code, from).Expect(302)
-	s.Mia.Create(wire.CreateLink{Destination: new("https://other.example/private-page")}, from).Expect(422)
+	s.Growth.Create(wire.CreateLink{Destination: new("https://other.example/private-page")}, from).Expect(422)
 	s.Client("wrong-token").Get("/v1/links", from).Expect(401)
-	traced := s.Mia.Get("/v1/private-page?q=private-page", testapp.With("X-Request-Id", "trace-1"))
+	traced := s.Growth.Get("/v1/private-page?q=private-page", testapp.With("X-Request-Id", "trace-1"))
 	assert.Equal(t, "trace-1", traced.Refused(404, "not-found").RequestID)
-	assert.Len(t, s.Mia.Get("/v1/links", testapp.With("X-Request-Id", "a b")).Header.Get("X-Request-Id"), 36)
+	assert.Len(t, s.Growth.Get("/v1/links", testapp.With("X-Request-Id", "a b")).Header.Get("X-Request-Id"), 36)
 
 	s.Browse("GET", "/metrics").Expect(404)
 	metrics := s.Metrics()
@@ -52,7 +52,7 @@ func TestLogsAndMetricsTraceARequestWithoutItsSecrets(t *testing.T) {
 	assert.Contains(t, metrics, `linkdesk_api_request_seconds_count{route="/v1/links",status="422"} 1`)
 	s.Stop()
 	assert.Contains(t, s.Logs.String(), `"requestId":"trace-1"`)
-	for _, secret := range []string{"private-page", "198.51.100.77", "wrong-token", s.Mia.Token, s.Admin.Token} {
+	for _, secret := range []string{"private-page", "198.51.100.77", "wrong-token", s.Growth.Token, s.Admin.Token} {
 		assert.NotContains(t, s.Logs.String()+metrics, secret)
 	}
 }

@@ -37,10 +37,10 @@ func scanQR(t *testing.T, picture image.Image) string {
 func TestAQRCodeScansAsTheShortURL(t *testing.T) {
 	s := start(t)
 	for _, alias := range []string{"Sale", strings.Repeat("long", 8)} {
-		link := s.Mia.Link(wire.CreateLink{Alias: &alias})
+		link := s.Growth.Link(wire.CreateLink{Alias: &alias})
 		path := pathOf(link.Code)
 		for _, size := range []int{64, 201} {
-			reply := s.Mia.Get(fmt.Sprint(path, "/qr.png?size=", size)).Expect(200)
+			reply := s.Growth.Get(fmt.Sprint(path, "/qr.png?size=", size)).Expect(200)
 			picture, err := png.Decode(strings.NewReader(reply.Body))
 			require.NoError(t, err)
 			assert.Equal(t, image.Rect(0, 0, size, size), picture.Bounds())
@@ -56,7 +56,7 @@ func TestAQRCodeScansAsTheShortURL(t *testing.T) {
 				Steps string `xml:"d,attr"`
 			} `xml:"path"`
 		}
-		require.NoError(t, xml.Unmarshal([]byte(s.Mia.Get(path+"/qr.svg").Expect(200).Body), &svg))
+		require.NoError(t, xml.Unmarshal([]byte(s.Growth.Get(path+"/qr.svg").Expect(200).Body), &svg))
 		assert.Equal(t, 512, svg.Width)
 		picture := image.NewGray(image.Rect(0, 0, svg.Paper.Width, svg.Paper.Width))
 		draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
@@ -73,13 +73,13 @@ func TestAQRCodeScansAsTheShortURL(t *testing.T) {
 
 func TestAQRCodeHasABoundedSizeAndIsForThoseWhoMayReadTheLink(t *testing.T) {
 	s := start(t)
-	path := pathOf(s.Mia.NewCode())
-	largest, err := png.DecodeConfig(strings.NewReader(s.Mia.Get(path + "/qr.png?size=4096").Expect(200).Body))
+	path := pathOf(s.Growth.NewCode())
+	largest, err := png.DecodeConfig(strings.NewReader(s.Growth.Get(path + "/qr.png?size=4096").Expect(200).Body))
 	require.NoError(t, err)
 	assert.Equal(t, 4096, largest.Width)
 	for _, bad := range []string{"/qr.png?size=63", "/qr.svg?size=4097", "/qr.png?size=big"} {
-		s.Mia.Get(path+bad).Refused(400, "parameter")
+		s.Growth.Get(path+bad).Refused(400, "parameter")
 	}
-	s.As("max", "marketer").Get(path + "/qr.png").Expect(404)
-	s.Mia.Get("/v1/links/absent/qr.svg").Expect(404)
+	s.As("brand", "marketer").Get(path + "/qr.png").Expect(404)
+	s.Growth.Get("/v1/links/absent/qr.svg").Expect(404)
 }

@@ -19,12 +19,12 @@ func appendLinks(b *testing.B, log *eventstore.Store, host string, from, count i
 	const batch = 1000
 	for first := from; first < from+count; first += batch {
 		var events []domain.Event
-		command := eventstore.Command{Actor: "mia", Decide: func(tx *eventstore.Tx) error { return tx.Append(events...) }}
+		command := eventstore.Command{Actor: "growth", Decide: func(tx *eventstore.Tx) error { return tx.Append(events...) }}
 		for i := first; i < first+batch; i++ {
 			code := domain.Code(fmt.Sprintf("link-%d", i))
 			command.Streams = append(command.Streams, code.Stream())
 			events = append(events, domain.LinkCreated{
-				Code: code, CodeKind: domain.Alias, Owner: "mia", RedirectType: domain.Temporary,
+				Code: code, CodeKind: domain.Alias, Owner: "growth", RedirectType: domain.Temporary,
 				Terms: domain.Terms{Destination: domain.Destination(fmt.Sprintf("https://%s/%d", host, i))},
 			})
 		}
@@ -49,14 +49,14 @@ func BenchmarkTakedown(b *testing.B) {
 		b.StopTimer()
 		for done := 0; done < links; done += links / 10 {
 			appendLinks(b, eventstore.New(pool), host, round*links+done, links/10)
-			s.Mia.NewCode() // waits for the projections
+			s.Growth.NewCode() // waits for the projections
 		}
 		b.StartTimer()
 		done := make(chan testapp.Result, 1)
 		go func() { done <- s.CLI("host", "takedown", host, "--reason", "sold", "--json") }()
 		for len(done) == 0 {
 			began := time.Now()
-			s.Mia.Create(wire.CreateLink{}).Expect(201)
+			s.Growth.Create(wire.CreateLink{}).Expect(201)
 			slowest = max(slowest, time.Since(began))
 		}
 		result := <-done

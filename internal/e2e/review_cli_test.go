@@ -13,14 +13,14 @@ import (
 
 func TestTheReviewersGuideWorksFromTheCommandLine(t *testing.T) {
 	s := start(t)
-	askFor(s.Mia, "vendor.example").Expect(201)
-	askFor(s.Mia, "other.example").Expect(201)
+	askFor(s.Growth, "vendor.example").Expect(201)
+	askFor(s.Growth, "other.example").Expect(201)
 	assert.Contains(t, s.Succeed("host", "requests"), "other.example")
 	s.Succeed("host", "approve", "vendor.example", "--review-due", "2099-01-31", "--denied-path", "/redirect")
 	s.Succeed("host", "decline", "other.example")
 	assert.NotContains(t, s.Succeed("host", "list", "--overdue"), "vendor.example")
-	bad := s.Mia.Link(wire.CreateLink{Destination: new("https://vendor.example/bad")}).Code
-	other := s.Mia.Link(wire.CreateLink{Destination: new("https://vendor.example/")}).Code
+	bad := s.Growth.Link(wire.CreateLink{Destination: new("https://vendor.example/bad")}).Code
+	other := s.Growth.Link(wire.CreateLink{Destination: new("https://vendor.example/")}).Code
 
 	feed := filepath.Join(t.TempDir(), "feed.txt")
 	require.NoError(t, os.WriteFile(feed, []byte("vendor.example/bad\n"), 0o600))

@@ -28,14 +28,14 @@ func askFor(by *testapp.Client, host string) testapp.Reply {
 
 func TestARequestStaysOpenUntilItsHostIsApprovedOrDeclined(t *testing.T) {
 	s := start(t)
-	first := testapp.Decode[wire.HostRequest](askFor(s.Mia, "Vendor.example").Expect(201))
-	assert.Equal(t, first, testapp.Decode[wire.HostRequest](askFor(s.Mia, "vendor.example").Expect(201)))
-	askFor(s.As("max", "marketer"), "vendor.example").Expect(201)
-	askFor(s.Mia, "other.example").Expect(201)
-	askFor(s.Mia, testapp.Host).Refused(409, "already-approved")
-	askFor(s.Mia, "*.example").Refused(422, "host")
-	s.Mia.Get(requestsPath).Expect(403)
-	s.Mia.Do("DELETE", requestsPath+"/other.example", "").Expect(403)
+	first := testapp.Decode[wire.HostRequest](askFor(s.Growth, "Vendor.example").Expect(201))
+	assert.Equal(t, first, testapp.Decode[wire.HostRequest](askFor(s.Growth, "vendor.example").Expect(201)))
+	askFor(s.As("brand", "marketer"), "vendor.example").Expect(201)
+	askFor(s.Growth, "other.example").Expect(201)
+	askFor(s.Growth, testapp.Host).Refused(409, "already-approved")
+	askFor(s.Growth, "*.example").Refused(422, "host")
+	s.Growth.Get(requestsPath).Expect(403)
+	s.Growth.Do("DELETE", requestsPath+"/other.example", "").Expect(403)
 	open := testapp.All[wire.HostRequest](s.Admin, requestsPath+"?limit=2")
 	require.Len(t, open, 3)
 	assert.Equal(t, first, open[0])
@@ -54,7 +54,7 @@ func TestARequestStaysOpenUntilItsHostIsApprovedOrDeclined(t *testing.T) {
 func TestVerifyFindsALostRequestAndARebuildBringsItBack(t *testing.T) {
 	s := start(t)
 	review(s, `{"reviewDue": "2020-01-01"}`)
-	askFor(s.Mia, testapp.Host).Expect(201)
+	askFor(s.Growth, testapp.Host).Expect(201)
 	askFor(s.Admin, "vendor.example").Expect(201)
 	open := testapp.All[wire.HostRequest](s.Admin, requestsPath)
 
@@ -62,11 +62,11 @@ func TestVerifyFindsALostRequestAndARebuildBringsItBack(t *testing.T) {
 	require.NotEmpty(t, url)
 	db, err := pgx.Connect(t.Context(), url)
 	require.NoError(t, err)
-	_, err = db.Exec(t.Context(), `DELETE FROM host_requests WHERE requester = 'mia'`)
+	_, err = db.Exec(t.Context(), `DELETE FROM host_requests WHERE requester = 'growth'`)
 	require.NoError(t, err)
 	require.NoError(t, db.Close(t.Context()))
 
-	assert.Contains(t, s.CLI("verify").Err, "mia's request for "+testapp.Host)
+	assert.Contains(t, s.CLI("verify").Err, "growth's request for "+testapp.Host)
 	s.Succeed("rebuild", "links")
 	s.Succeed("verify")
 	assert.Equal(t, open, testapp.All[wire.HostRequest](s.Admin, requestsPath))
@@ -74,28 +74,28 @@ func TestVerifyFindsALostRequestAndARebuildBringsItBack(t *testing.T) {
 
 func TestATakedownCoversEveryLinkOfAHostWhateverItsStatusOrOwner(t *testing.T) {
 	s := start(t)
-	rae := s.As("rae", "reviewer,marketer")
+	legal := s.As("legal", "reviewer,marketer")
 	s.Admin.Approve("safe.example").Expect(200)
-	safe := s.Mia.Link(wire.CreateLink{Destination: new("https://safe.example/")}).Code
-	own, paused := rae.NewCode(), s.Mia.NewCode()
-	scheduled := s.Mia.Link(wire.CreateLink{StartsAt: new("2099-01-01T00:00:00Z")}).Code
-	disable(s.Mia, paused).Expect(204)
+	safe := s.Growth.Link(wire.CreateLink{Destination: new("https://safe.example/")}).Code
+	own, paused := legal.NewCode(), s.Growth.NewCode()
+	scheduled := s.Growth.Link(wire.CreateLink{StartsAt: new("2099-01-01T00:00:00Z")}).Code
+	disable(s.Growth, paused).Expect(204)
 	review(s, `{"reviewDue": "2020-01-01"}`)
 	assert.Contains(t, s.Metrics(), `linkdesk_lapsed_host_links{status="overdue"} 1`)
-	settled(rae, "DELETE", hostPath, "").Expect(204)
+	settled(legal, "DELETE", hostPath, "").Expect(204)
 	assert.Contains(t, s.Metrics(), `linkdesk_lapsed_host_links{status="revoked"} 1`)
 
-	s.Mia.Do("POST", takedownPath, "").Expect(403)
-	rae.Do("POST", takedownPath+"?dryRun", "").Refused(400, "parameter")
+	s.Growth.Do("POST", takedownPath, "").Expect(403)
+	legal.Do("POST", takedownPath+"?dryRun", "").Refused(400, "parameter")
 	takeDown := func(query string) int {
-		return testapp.Decode[wire.Takedown](rae.Do("POST", takedownPath+query, `{"reason": "sold"}`).Expect(200)).Disabled
+		return testapp.Decode[wire.Takedown](legal.Do("POST", takedownPath+query, `{"reason": "sold"}`).Expect(200)).Disabled
 	}
 	assert.Equal(t, 3, takeDown("?dryRun=true"))
 	s.Visit(own).Expect(302)
 	assert.Equal(t, []int{3, 0}, []int{takeDown(""), takeDown("")})
 	for _, code := range []domain.Code{own, paused, scheduled} {
 		s.Visit(code).Expect(410)
-		assert.True(t, testapp.Read[wire.Link](rae, pathOf(code)).Takedown)
+		assert.True(t, testapp.Read[wire.Link](legal, pathOf(code)).Takedown)
 	}
 	s.Visit(safe).Expect(302)
 	assert.Contains(t, s.Metrics(), `linkdesk_lapsed_host_links{status="revoked"} 0`)
@@ -103,20 +103,20 @@ func TestATakedownCoversEveryLinkOfAHostWhateverItsStatusOrOwner(t *testing.T) {
 
 func TestAScanFindsListedLinksAndDisablesThemOnlyIfAsked(t *testing.T) {
 	s := start(t)
-	tom, good := s.As("tom", "trust"), s.Mia.NewCode()
-	bad := s.Mia.Link(wire.CreateLink{Destination: new(testapp.Destination + "/bad#top")}).Code
+	abuse, good := s.As("abuse", "trust"), s.Growth.NewCode()
+	bad := s.Growth.Link(wire.CreateLink{Destination: new(testapp.Destination + "/bad#top")}).Code
 	const feed = "# a feed\r\nhttp://PARTNER.example./spring/bad\r\nunrelated.example\r\n<html>\r\n"
-	s.Mia.Do("POST", "/v1/scans", feed).Expect(403)
-	tom.Do("POST", "/v1/scans", strings.Repeat("\n", 20<<20+1)).Expect(413)
+	s.Growth.Do("POST", "/v1/scans", feed).Expect(403)
+	abuse.Do("POST", "/v1/scans", strings.Repeat("\n", 20<<20+1)).Expect(413)
 
-	found := testapp.Decode[wire.Scan](tom.Do("POST", "/v1/scans", feed).Expect(200))
-	link := testapp.Read[wire.Link](tom, pathOf(bad))
+	found := testapp.Decode[wire.Scan](abuse.Do("POST", "/v1/scans", feed).Expect(200))
+	link := testapp.Read[wire.Link](abuse, pathOf(bad))
 	assert.Equal(t, wire.Scan{Items: []wire.Link{link}, Entries: 2, Skipped: 1}, found)
 	s.Visit(bad).Expect(302)
 
-	found = testapp.Decode[wire.Scan](tom.Do("POST", "/v1/scans?disable=true", feed).Expect(200))
-	assert.Zero(t, testapp.Decode[wire.Scan](tom.Do("POST", "/v1/scans?disable=true", feed).Expect(200)).Disabled)
-	link = testapp.Read[wire.Link](tom, pathOf(bad))
+	found = testapp.Decode[wire.Scan](abuse.Do("POST", "/v1/scans?disable=true", feed).Expect(200))
+	assert.Zero(t, testapp.Decode[wire.Scan](abuse.Do("POST", "/v1/scans?disable=true", feed).Expect(200)).Disabled)
+	link = testapp.Read[wire.Link](abuse, pathOf(bad))
 	assert.Equal(t, wire.Scan{Items: []wire.Link{link}, Disabled: 1, Entries: 2, Skipped: 1}, found)
 	s.Visit(bad).Expect(410)
 	s.Visit(good).Expect(302)

@@ -28,69 +28,70 @@ func codesMatching(by *testapp.Client, query string) string {
 
 func TestASearchFindsPlainTextInAnyCase(t *testing.T) {
 	s := start(t)
-	s.Mia.Link(wire.CreateLink{Alias: new("Sale"), Title: `100% Größe a\b`})
-	s.Mia.Link(wire.CreateLink{Alias: new("talk"), Destination: new(testapp.Destination + "/Key_note")})
-	s.Mia.Link(wire.CreateLink{Alias: new("world"), Title: "Οδός 春节 İzmir Весна"})
-	s.Mia.Link(wire.CreateLink{Alias: new("path"), Destination: new(testapp.Destination + "/caf%C3%A9")})
+	s.Growth.Link(wire.CreateLink{Alias: new("Sale"), Title: `100% Größe a\b`})
+	s.Growth.Link(wire.CreateLink{Alias: new("talk"), Destination: new(testapp.Destination + "/Key_note")})
+	s.Growth.Link(wire.CreateLink{Alias: new("world"), Title: "Οδός 春节 İzmir Весна"})
+	s.Growth.Link(wire.CreateLink{Alias: new("path"), Destination: new(testapp.Destination + "/caf%C3%A9")})
 	for text, want := range map[string]string{
 		"sALE": "Sale", "GRÖ": "Sale", "GRÖSSE": "Sale", "gro\u0308": "Sale", "0% g": "Sale", `\`: "Sale",
 		"%": "path Sale", "_": "talk", "y_NO": "talk", "ΟΔΌΣ": "world", "春": "world", "izmir": "world",
 		"вЕСНА": "world", "Z": "world", "CAFÉ": "path", "%c3%a9": "path", "partner": "path world talk Sale",
 		"s_le": "", "s%e": "", "sale100": "", "秋": "", "'": "",
 	} {
-		assert.Equal(t, want, codesMatching(s.Mia, "q="+url.QueryEscape(text)), text)
+		assert.Equal(t, want, codesMatching(s.Growth, "q="+url.QueryEscape(text)), text)
 	}
 
-	s.Mia.Send("PATCH", pathOf("talk"), wire.CreateLink{Destination: new(testapp.Destination + "/panel")},
+	s.Growth.Send("PATCH", pathOf("talk"), wire.CreateLink{Destination: new(testapp.Destination + "/panel")},
 		testapp.With("If-Match", `"1"`)).Expect(200)
-	testapp.Eventually(t, "the edit is found", func() bool { return codesMatching(s.Mia, "q=panel") == "talk" })
-	assert.Empty(t, codesMatching(s.Mia, "q=note"))
+	testapp.Eventually(t, "the edit is found", func() bool { return codesMatching(s.Growth, "q=panel") == "talk" })
+	assert.Empty(t, codesMatching(s.Growth, "q=note"))
 }
 
 func TestListFiltersCombineWithinWhatTheCallerMayRead(t *testing.T) {
 	s := start(t)
 	s.Admin.Approve("other.example")
-	s.Mia.Link(wire.CreateLink{Alias: new("live"), Tags: []string{"mail"}})
-	s.Mia.Link(wire.CreateLink{Alias: new("soon"), StartsAt: new("2099-01-01T00:00:00Z"), Tags: []string{"mail", "x"}})
-	s.Mia.Link(wire.CreateLink{Alias: new("gone"), Destination: new("https://other.example/")})
-	disable(s.Mia, "gone").Expect(204)
-	s.Mia.Link(wire.CreateLink{Alias: new("over"), ExpiresAt: new(time.Now().Add(3 * time.Second).Format(time.RFC3339))})
+	s.Growth.Link(wire.CreateLink{Alias: new("live"), Tags: []string{"mail"}})
+	s.Growth.Link(wire.CreateLink{Alias: new("soon"), StartsAt: new("2099-01-01T00:00:00Z"), Tags: []string{"mail", "x"}})
+	s.Growth.Link(wire.CreateLink{Alias: new("gone"), Destination: new("https://other.example/")})
+	disable(s.Growth, "gone").Expect(204)
+	soon := time.Now().Add(3 * time.Second).Format(time.RFC3339)
+	s.Growth.Link(wire.CreateLink{Alias: new("over"), ExpiresAt: &soon})
 	s.Admin.Link(wire.CreateLink{Alias: new("theirs"), Tags: []string{"mail"}})
-	testapp.Eventually(t, "a link expires", func() bool { return codesMatching(s.Mia, "status=expired") == "over" })
+	testapp.Eventually(t, "a link expires", func() bool { return codesMatching(s.Growth, "status=expired") == "over" })
 
 	for query, want := range map[string]string{
 		"status=active": "live", "status=scheduled": "soon", "status=disabled": "gone", "tag=mail": "soon live",
 		"host=OTHER.example": "gone", "tag=mail&status=active&q=LIV": "live", "tag=mai": "", "q=theirs": "",
 	} {
-		assert.Equal(t, want, codesMatching(s.Mia, query), query)
+		assert.Equal(t, want, codesMatching(s.Growth, query), query)
 	}
 	assert.Equal(t, "theirs soon live", codesMatching(s.Admin, "owner=all&tag=mail"))
-	s.Mia.Get("/v1/links?owner=all&format=csv").Expect(403)
+	s.Growth.Get("/v1/links?owner=all&format=csv").Expect(403)
 	for _, query := range []string{"status=x", "format=xml", "host=a/b", "q=%00", "q=" + strings.Repeat("a", 2049)} {
-		s.Mia.Get("/v1/links?"+query).Refused(400, "parameter")
+		s.Growth.Get("/v1/links?"+query).Refused(400, "parameter")
 	}
 }
 
 func TestAnExportHoldsEveryMatchOnceHoweverFarBackItLies(t *testing.T) {
 	s := start(t)
-	s.Mia.Link(wire.CreateLink{Alias: new("sums"), Title: "=1+1 Größe", Tags: []string{"kept"}})
+	s.Growth.Link(wire.CreateLink{Alias: new("sums"), Title: "=1+1 Größe", Tags: []string{"kept"}})
 	// More links than a page or a bounded walk takes, all made at one moment.
 	conn, err := pgx.Connect(t.Context(), s.Setting("LINKDESK_DATABASE_URL"))
 	require.NoError(t, err)
 	_, err = conn.Exec(t.Context(), `
 		INSERT INTO links (code, fold, code_kind, owner, destination, host, title, tags, redirect_type, created_at,
 			position, takedown, version)
-		SELECT n, n, 'imported', 'mia', 'https://a.example/', 'a.example', '',
+		SELECT n, n, 'imported', 'growth', 'https://a.example/', 'a.example', '',
 			CASE WHEN n <= 2500 THEN ARRAY['kept'] ELSE '{}' END, 302, '2020-01-01Z', n, false, 1
 		FROM generate_series(1, 13000) AS n`)
 	require.NoError(t, err)
 	require.NoError(t, conn.Close(t.Context()))
 
-	page := testapp.Read[wire.List[wire.Link]](s.Mia, "/v1/links?tag=kept&limit=2").Items
+	page := testapp.Read[wire.List[wire.Link]](s.Growth, "/v1/links?tag=kept&limit=2").Items
 	require.Len(t, page, 2)
 	assert.Equal(t, []domain.Code{"sums", "2500"}, []domain.Code{page[0].Code, page[1].Code})
 
-	body, marked := strings.CutPrefix(s.Mia.Get("/v1/links?tag=kept&format=csv&limit=1").Expect(200).Body, "\uFEFF")
+	body, marked := strings.CutPrefix(s.Growth.Get("/v1/links?tag=kept&format=csv&limit=1").Expect(200).Body, "\uFEFF")
 	assert.True(t, marked)
 	rows, err := csv.NewReader(strings.NewReader(body)).ReadAll()
 	require.NoError(t, err)

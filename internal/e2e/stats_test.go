@@ -45,14 +45,14 @@ func dayOf(t time.Time) string { return t.Format(time.DateOnly) }
 
 func TestStatsAreCutByTheAnalystsClockAndExported(t *testing.T) {
 	s := start(t)
-	code, day := s.Mia.NewCode(), daysAgo(3)
+	code, day := s.Growth.NewCode(), daysAgo(3)
 	midnight := day.Add(18*time.Hour + 15*time.Minute) // in Kathmandu
 	bot := domain.ClickCount{Clicks: 7, ClickKey: domain.ClickKey{
 		Code: code, ClickKind: domain.ClickKind{Quarter: domain.QuarterOf(midnight), Bot: true},
 	}}
 	logClicks(t, s, clicksAt(code, midnight.Add(-time.Minute), "direct", 2), clicksAt(code, midnight, "a.example", 3), bot)
 
-	stats := testapp.Read[wire.Stats](s.Mia, pathOf(code)+"/stats")
+	stats := testapp.Read[wire.Stats](s.Growth, pathOf(code)+"/stats")
 	assert.Equal(t, []int64{5, 7}, []int64{stats.Clicks, stats.Bots})
 	assert.Equal(t, []wire.Share{{Name: "a.example", Clicks: 3}, {Name: "direct", Clicks: 2}}, stats.Referrers)
 	assert.Len(t, stats.Series, 30)
@@ -60,40 +60,41 @@ func TestStatsAreCutByTheAnalystsClockAndExported(t *testing.T) {
 
 	first, next := dayOf(day), dayOf(day.AddDate(0, 0, 1))
 	export := pathOf(code) + "/stats?format=csv&tz=Asia/Kathmandu&from=" + first + "&to=" + next
-	assert.Equal(t, "start,clicks\n"+first+"T00:00:00+05:45,2\n"+next+"T00:00:00+05:45,3\n", s.Mia.Get(export).Body)
-	assert.Equal(t, "name,clicks\n'=eu,5\n", s.Mia.Get(export+"&by=regions").Body)
+	assert.Equal(t, "start,clicks\n"+first+"T00:00:00+05:45,2\n"+next+"T00:00:00+05:45,3\n", s.Growth.Get(export).Body)
+	assert.Equal(t, "name,clicks\n'=eu,5\n", s.Growth.Get(export+"&by=regions").Body)
 	times := pathOf(code) + "/stats?from=" + first + "T18:05:00Z&to=" + first + "T18:15:00Z"
-	assert.EqualValues(t, 2, testapp.Read[wire.Stats](s.Mia, times).Clicks)
+	assert.EqualValues(t, 2, testapp.Read[wire.Stats](s.Growth, times).Clicks)
 }
 
 func TestOldClicksStayUnderTheirDateAndHaveNoHours(t *testing.T) {
 	s := start(t)
-	code, day := s.Mia.NewCode(), daysAgo(200)
+	code, day := s.Growth.NewCode(), daysAgo(200)
 	logClicks(t, s, clicksAt(code, day, "direct", 1), clicksAt(code, day.Add(23*time.Hour), "direct", 2))
 	path, date := pathOf(code)+"/stats?", dayOf(day)
 	for _, query := range []string{
 		"tz=Pacific/Kiritimati&from=" + date + "&to=" + date, "tz=Pacific/Pago_Pago&from=" + date + "&to=" + date,
 		"tz=Pacific/Kiritimati&from=" + date + "T12:00:00Z&to=" + date + "T13:00:00Z",
 	} {
-		series := testapp.Read[wire.Stats](s.Mia, path+query).Series
+		series := testapp.Read[wire.Stats](s.Growth, path+query).Series
 		require.Len(t, series, 1, query)
 		assert.Equal(t, date, dayOf(series[0].Start), query)
 		assert.EqualValues(t, 3, series[0].Clicks, query)
-		assert.Contains(t, s.Mia.Get(path+query+"&interval=hour").Refused(400, "parameter").Detail, "whole days")
+		assert.Contains(t, s.Growth.Get(path+query+"&interval=hour").Refused(400, "parameter").Detail, "whole days")
 	}
 	quiet := dayOf(daysAgo(150))
-	assert.Len(t, testapp.Read[wire.Stats](s.Mia, path+"interval=hour&from="+quiet+"&to="+quiet).Series, 24)
+	assert.Len(t, testapp.Read[wire.Stats](s.Growth, path+"interval=hour&from="+quiet+"&to="+quiet).Series, 24)
 }
 
 func TestStatsAcrossLinksShowOnlyWhatTheCallerMaySee(t *testing.T) {
 	s := start(t)
-	noa, analyst := s.As("noa", "marketer"), s.As("ann", "analyst")
-	spring, plain, others := s.Mia.Link(wire.CreateLink{Tags: []string{"spring"}}).Code, s.Mia.NewCode(), noa.NewCode()
+	retail, analyst := s.As("retail", "marketer"), s.As("insights", "analyst")
+	spring := s.Growth.Link(wire.CreateLink{Tags: []string{"spring"}}).Code
+	plain, others := s.Growth.NewCode(), retail.NewCode()
 	day := daysAgo(1)
 	logClicks(t, s, clicksAt(spring, day, "direct", 4), clicksAt(plain, day, "direct", 2),
 		clicksAt(others, day, "direct", 1))
 	for query, clicks := range map[string]int64{
-		"": 7, "owner=all": 7, "owner=me": 0, "owner=noa": 1, "tag=spring": 4, "host=PARTNER.example": 7,
+		"": 7, "owner=all": 7, "owner=me": 0, "owner=retail": 1, "tag=spring": 4, "host=PARTNER.example": 7,
 		"host=other.example": 0, "from=1900-01-01&interval=month": 7, "from=9999-12-01&to=9999-12-31": 0,
 		"to=1960-01-01&tz=Etc/GMT+5": 0, "from=2011-12-30&to=2011-12-30&tz=Pacific/Apia": 0,
 	} {
@@ -102,23 +103,23 @@ func TestStatsAcrossLinksShowOnlyWhatTheCallerMaySee(t *testing.T) {
 		assert.NotNil(t, stats.Links, query)
 	}
 	assert.Equal(t, []wire.Share{{Name: string(spring), Clicks: 4}, {Name: string(plain), Clicks: 2}},
-		testapp.Read[wire.Stats](s.Mia, "/v1/stats").Links)
-	noa.Get("/v1/stats?owner=mia").Refused(403, "forbidden")
-	noa.Get("/v1/stats?owner=all").Refused(403, "forbidden")
-	s.As("ada", "auditor").Get("/v1/stats").Refused(403, "forbidden")
+		testapp.Read[wire.Stats](s.Growth, "/v1/stats").Links)
+	retail.Get("/v1/stats?owner=growth").Refused(403, "forbidden")
+	retail.Get("/v1/stats?owner=all").Refused(403, "forbidden")
+	s.As("audits", "auditor").Get("/v1/stats").Refused(403, "forbidden")
 }
 
 func TestALongBreakdownIsFoldedAndStillAddsUp(t *testing.T) {
 	s := start(t)
 	var counts []domain.ClickCount
 	for link := range 24 {
-		code := s.Mia.NewCode()
+		code := s.Growth.NewCode()
 		for i := range 45 {
 			counts = append(counts, clicksAt(code, daysAgo(1), fmt.Sprintf("r%d-%d.example", link, i), 1))
 		}
 	}
 	logClicks(t, s, counts...)
-	referrers := testapp.Read[wire.Stats](s.Mia, "/v1/stats").Referrers
+	referrers := testapp.Read[wire.Stats](s.Growth, "/v1/stats").Referrers
 	require.Len(t, referrers, 1000)
 	assert.Equal(t, wire.Share{Name: "other", Clicks: int64(len(counts)) - 999}, referrers[0])
 }
@@ -132,20 +133,20 @@ func TestABadStatsRequestIsRefusedByName(t *testing.T) {
 		"to=9999-12-31T23:00:00Z&tz=Asia/Tokyo": "9999", "format=xml": "format", "format=csv&by=owner": "by",
 		"by=devices": "by", "host=a/b": "host", "tag=a,b": "tag",
 	} {
-		assert.Contains(t, s.Mia.Get("/v1/stats?"+query).Refused(400, "parameter").Detail, name, query)
+		assert.Contains(t, s.Growth.Get("/v1/stats?"+query).Refused(400, "parameter").Detail, name, query)
 	}
-	s.Mia.Get(pathOf(s.Mia.NewCode())+"/stats?format=csv&by=links").Refused(400, "parameter")
+	s.Growth.Get(pathOf(s.Growth.NewCode())+"/stats?format=csv&by=links").Refused(400, "parameter")
 }
 
 func TestEveryClickBeforeAsOfIsCounted(t *testing.T) {
 	s := start(t)
-	code := s.Mia.NewCode()
+	code := s.Growth.NewCode()
 	for clicks := range int64(3) {
 		s.Visit(code).Expect(302)
 		clicked := time.Now()
 		var stats wire.Stats
 		testapp.Eventually(t, "asOf passes the click", func() bool {
-			stats = testapp.Read[wire.Stats](s.Mia, "/v1/links/"+string(code)+"/stats")
+			stats = testapp.Read[wire.Stats](s.Growth, "/v1/links/"+string(code)+"/stats")
 			return stats.AsOf.After(clicked)
 		})
 		assert.Equal(t, clicks+1, stats.Clicks)

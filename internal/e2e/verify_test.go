@@ -14,7 +14,6 @@ import (
 	"linkdesk/internal/testapp"
 	"linkdesk/internal/teststore"
 	"linkdesk/internal/wire"
-	"linkdesk/projections"
 )
 
 func requireVerifyFault(t *testing.T, s *testapp.Stack, cause string) {
@@ -40,8 +39,8 @@ func TestVerifyRaisesNoAlarmUnderWritesOrWithALaggingProjector(t *testing.T) {
 			default:
 			}
 			alias := fmt.Sprintf("Busy-%d", n)
-			assert.Equal(t, 201, s.Mia.Create(wire.CreateLink{Alias: &alias}).Status)
-			assert.Equal(t, 204, s.Mia.Do("POST", "/v1/links/"+alias+"/disable", "").Status)
+			assert.Equal(t, 201, s.Growth.Create(wire.CreateLink{Alias: &alias}).Status)
+			assert.Equal(t, 204, s.Growth.Do("POST", "/v1/links/"+alias+"/disable", "").Status)
 		}
 	})
 	for range 10 {
@@ -56,7 +55,7 @@ func TestVerifyRaisesNoAlarmUnderWritesOrWithALaggingProjector(t *testing.T) {
 
 func TestVerifyNamesWhatWasChangedInPostgres(t *testing.T) {
 	s := start(t)
-	s.Mia.Link(wire.CreateLink{Alias: new("spring"), Title: "Frühling 春"})
+	s.Growth.Link(wire.CreateLink{Alias: new("spring"), Title: "Frühling 春"})
 	testapp.Eventually(t, "the link is projected", func() bool {
 		return strings.Contains(s.Succeed("verify"), "links (1)")
 	})
@@ -88,13 +87,15 @@ func TestVerifyNamesWhatWasChangedInPostgres(t *testing.T) {
 
 func TestVerifyAllowsAnAbsentEntryInRedisButNotAWrongOrExtraOne(t *testing.T) {
 	s := start(t)
-	s.Mia.Link(wire.CreateLink{Alias: new("spring")})
+	s.Growth.Link(wire.CreateLink{Alias: new("spring")})
 	s.Stop()
 	options, err := redis.ParseURL(s.Setting("LINKDESK_REDIS_URL"))
 	require.NoError(t, err)
 	client := redis.NewClient(options)
 	defer client.Close()
-	key := fmt.Sprintf("ld:{%d}:spring", projections.PartitionOf("spring"))
+	keys := client.Keys(t.Context(), "ld:*:spring").Val()
+	require.Len(t, keys, 1)
+	key := keys[0]
 	entry, err := client.Get(t.Context(), key).Result()
 	require.NoError(t, err)
 

@@ -17,7 +17,7 @@ import (
 
 func TestVisitorsReachALinkHoweverItWasPasted(t *testing.T) {
 	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
-		s.Mia.Link(wire.CreateLink{Alias: new("spring")})
+		s.Growth.Link(wire.CreateLink{Alias: new("spring")})
 		for _, path := range []string{"/s/spring/", "/s/spring).", "/s/SPRING", "/spring", "/s/spring?fbclid=x&%zz"} {
 			reply := site.Browse("GET", path).Expect(302)
 			assert.Equal(t, testapp.Destination, reply.Header.Get("Location"), path)
@@ -37,31 +37,31 @@ func TestVisitorsReachALinkHoweverItWasPasted(t *testing.T) {
 
 func TestALinkWorksOnlyBetweenItsTimes(t *testing.T) {
 	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
-		scheduled := s.Mia.Link(wire.CreateLink{StartsAt: new("2099-01-01T00:00:00+02:00")})
+		scheduled := s.Growth.Link(wire.CreateLink{StartsAt: new("2099-01-01T00:00:00+02:00")})
 		assert.Equal(t, site.Visit("unknown").Body, site.Visit(scheduled.Code).Expect(404).Body)
-		s.Mia.Create(wire.CreateLink{ExpiresAt: new("2020-01-01T00:00:00Z")}).Refused(422, "expires-at")
+		s.Growth.Create(wire.CreateLink{ExpiresAt: new("2020-01-01T00:00:00Z")}).Refused(422, "expires-at")
 
-		brief := s.Mia.Link(wire.CreateLink{ExpiresAt: new(time.Now().Add(3 * time.Second).Format(time.RFC3339Nano))})
+		brief := s.Growth.Link(wire.CreateLink{ExpiresAt: new(time.Now().Add(3 * time.Second).Format(time.RFC3339Nano))})
 		testapp.Eventually(t, "the link expires", func() bool { return site.Visit(brief.Code).Status == 410 })
 		assert.False(t, time.Now().Before(*brief.ExpiresAt))
-		assert.Equal(t, domain.Expired, testapp.Read[wire.Link](s.Mia, pathOf(brief.Code)).Status)
+		assert.Equal(t, domain.Expired, testapp.Read[wire.Link](s.Growth, pathOf(brief.Code)).Status)
 	})
 }
 
 func TestAPermanentRedirectNeedsTheOperatorsConsent(t *testing.T) {
-	start(t).Mia.Create(wire.CreateLink{RedirectType: new(domain.Permanent)}).Refused(422, "redirect-type")
+	start(t).Growth.Create(wire.CreateLink{RedirectType: new(domain.Permanent)}).Refused(422, "redirect-type")
 }
 
 func TestAPermanentRedirectIsStillNotStored(t *testing.T) {
 	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
-		code := s.Mia.Link(wire.CreateLink{RedirectType: new(domain.Permanent)}).Code
+		code := s.Growth.Link(wire.CreateLink{RedirectType: new(domain.Permanent)}).Code
 		assert.Equal(t, "no-store", site.Visit(code).Expect(301).Header.Get("Cache-Control"))
 	}, testapp.Set("LINKDESK_ALLOW_301", "true"))
 }
 
 func TestADestinationReachesTheVisitorByteForByte(t *testing.T) {
 	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
-		link := s.Mia.Link(wire.CreateLink{Destination: new(testapp.Destination + "//é/a%2Fb?x=1+2&y=%zz;z#" +
+		link := s.Growth.Link(wire.CreateLink{Destination: new(testapp.Destination + "//é/a%2Fb?x=1+2&y=%zz;z#" +
 			strings.Repeat("f", 1900))})
 		for _, method := range []string{"GET", "HEAD"} {
 			reply := site.Browse(method, "/s/"+string(link.Code)).Expect(302)
@@ -74,18 +74,18 @@ func TestADestinationReachesTheVisitorByteForByte(t *testing.T) {
 
 func TestAGracefulShutdownKeepsEveryClickAndOnlyPeopleCount(t *testing.T) {
 	onBothServers(t, func(t *testing.T, s *testapp.Stack, site *testapp.Server) {
-		code := s.Mia.NewCode()
+		code := s.Growth.NewCode()
 		site.Browse("HEAD", "/s/"+string(code)).Expect(302)
 		site.Visit(code, testapp.With("User-Agent", "")).Expect(302)
 		site.Visit(code, testapp.With("Sec-Purpose", "prefetch")).Expect(302)
 		require.Equal(t, map[int]int{302: 40}, atOnce(40, func(int) testapp.Reply { return site.Visit(code) }))
 		site.Restart()
-		s.Mia.AwaitClicks(code, 40)
+		s.Growth.AwaitClicks(code, 40)
 	})
 }
 
 func TestAProcessThatOnlyRedirectsServesNoAPI(t *testing.T) {
 	s := start(t)
 	edge := s.Serve(testapp.Set("LINKDESK_ROLES", "redirect"))
-	assert.Contains(t, edge.Client(s.Mia.Token).Get("/v1/links").Expect(404).Body, "does not have the api role")
+	assert.Contains(t, edge.Client(s.Growth.Token).Get("/v1/links").Expect(404).Body, "does not have the api role")
 }

@@ -34,7 +34,7 @@ func TestAnEventThatCannotBeDecodedHaltsProjectionsAndIsNeverSkipped(t *testing.
 	disabled, db := r.disableUnseen(r.live), r.session()
 	db.exec(`SET session_replication_role = replica;
 		UPDATE events SET schema_version = 99 WHERE position = (SELECT max(position) FROM events)`)
-	later := r.retry(creating(r.Mia, "later"))
+	later := r.retry(creating(r.Growth, "later"))
 	assert.Equal(t, "false", later.Header.Get(wire.VisibleHeader))
 	projector := r.Serve(roles("projector"))
 	testapp.Eventually(t, "both projections halt, and say why", func() bool {

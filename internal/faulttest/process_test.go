@@ -37,7 +37,7 @@ func TestAKilledProcessLosesNoAcknowledgedCreateAndCountsNoClickTwice(t *testing
 	})
 	db := r.session()
 	testapp.Eventually(t, "clicks are being flushed", func() bool { return db.count(`click_batches`) > 0 })
-	sent := r.createsCutShortBy(child.Client(r.Mia.Token), child.Kill)
+	sent := r.createsCutShortBy(child.Client(r.Growth.Token), child.Kill)
 	visitor.Wait()
 
 	r.Start()
@@ -51,7 +51,7 @@ func TestAWriterFrozenUnderTheLockIsCutOff(t *testing.T) {
 	t.Parallel()
 	r := start(t)
 	child, db := r.Spawn(roles("api")), r.session()
-	frozen := child.Client(r.Mia.Token)
+	frozen := child.Client(r.Growth.Token)
 	r.retry(creating(frozen, "warm"))
 
 	unlock := r.lock("events", "SHARE")
@@ -88,7 +88,7 @@ func TestAChangeShowsOnEveryProcessLongBeforeItsCacheExpires(t *testing.T) {
 	for _, at := range sites {
 		r.turns(at, r.live, 302, 410, disabled)
 	}
-	r.Mia.Link(wire.CreateLink{Alias: new(string(alias))})
+	r.Growth.Link(wire.CreateLink{Alias: new(string(alias))})
 	created := time.Now()
 	for _, at := range sites {
 		r.turns(at, alias, 404, 302, created)
@@ -101,7 +101,7 @@ func TestWithNoProjectorVisitorsGet503RatherThanAnOldAnswer(t *testing.T) {
 	r.dropProjector()
 	r.Visit(r.live)
 	disabled := r.disableUnseen(r.live)
-	created := r.retry(creating(r.Mia, "unseen"))
+	created := r.retry(creating(r.Growth, "unseen"))
 	assert.Equal(t, "false", created.Header.Get(wire.VisibleHeader))
 	r.neverRevives(r, r.live, disabled)
 	r.awaitHealth("down", "stale", "stale")
@@ -141,7 +141,7 @@ func TestAProjectorLostInsideItsTransactionIsTakenOver(t *testing.T) {
 				r.recovers()
 				r.answers(r, doomed, 410)
 			}
-			require.Equal(t, 2, testapp.Read[wire.Link](r.Mia, "/v1/links/"+string(doomed)).Version)
+			require.Equal(t, 2, testapp.Read[wire.Link](r.Growth, "/v1/links/"+string(doomed)).Version)
 		})
 	}
 }

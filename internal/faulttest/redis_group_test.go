@@ -18,6 +18,7 @@ import (
 
 	"linkdesk/domain"
 	"linkdesk/internal/testapp"
+	"linkdesk/internal/teststore"
 )
 
 const nodePassword = "for-the-data-nodes"
@@ -64,8 +65,8 @@ func startNode(t *testing.T, password, settings string, flags ...string) (n node
 	return n
 }
 
-// traffic makes links, and keeps visiting them until the test ends. Each even one is disabled.
-func (r *rig) traffic() {
+// traffic makes links, and keeps visiting them until the test ends, or it is ended. Each even one is disabled.
+func (r *rig) traffic() (end func()) {
 	var codes []domain.Code
 	for n := range 12 {
 		if codes = append(codes, r.link()); n%2 == 0 {
@@ -84,7 +85,9 @@ func (r *rig) traffic() {
 			}
 		}
 	})
-	r.t.Cleanup(func() { close(done); visitor.Wait() })
+	end = sync.OnceFunc(func() { close(done); visitor.Wait() })
+	r.t.Cleanup(end)
+	return end
 }
 
 func TestLosingAMasterOfAClusterGivesNoWrongAnswer(t *testing.T) {
@@ -93,7 +96,8 @@ func TestLosingAMasterOfAClusterGivesNoWrongAnswer(t *testing.T) {
 	var nodes []node
 	var addresses []string
 	for i := range 3 {
-		n := startNode(t, nodePassword, "save \"\"\ncluster-enabled yes\ncluster-port BUS\ncluster-require-full-coverage no")
+		n := startNode(t, nodePassword, "save \"\"\ncluster-enabled yes\ncluster-port BUS\ncluster-node-timeout 3000\n"+
+			"cluster-require-full-coverage no")
 		require.NoError(t, n.ClusterAddSlotsRange(t.Context(), slots*i/3, slots*(i+1)/3-1).Err())
 		bus := n.ConfigGet(t.Context(), "cluster-port").Val()["cluster-port"]
 		for _, earlier := range nodes {
@@ -109,20 +113,40 @@ func TestLosingAMasterOfAClusterGivesNoWrongAnswer(t *testing.T) {
 	}
 	r := start(t, testapp.Redis("redis+cluster://:"+nodePassword+"@"+strings.Join(addresses, ",")))
 	r.answersFrom("redis", r.live, 302)
-	r.traffic()
+	toPostgres, endTraffic := teststore.Proxy(t, r.Setting("LINKDESK_DATABASE_URL")), r.traffic()
 	testapp.Eventually(t, "verify reads every node", func() bool {
 		result := r.CLI("verify")
 		return result.Code == 0 && strings.Contains(result.Out, "entries in Redis (14)")
 	})
 
+	ranges := map[int64]bool{}
+	for _, n := range nodes {
+		for _, key := range n.Keys(t.Context(), "*~meta").Val() {
+			ranges[n.ClusterKeySlot(t.Context(), key).Val()/(slots/16)] = true
+		}
+	}
+	assert.Len(t, ranges, 16, "each sixteenth of the slots has a partition")
+
 	nodes[0].kill()
 	r.awaitHealth("degraded", "ok", "down")
+	r.servesEveryone()
+	// A client behaves differently once the cluster has marked the node, which a new one learns at once.
+	for _, n := range nodes[1:] {
+		testapp.Eventually(t, "the node is marked as failed", func() bool {
+			return strings.Contains(n.ClusterNodes(t.Context()).Val(), "master,fail ")
+		})
+	}
+	endTraffic()
+	r.Stop()
+	r.Start(testapp.Database(toPostgres.URL()))
 	r.servesEveryone()
 	before := r.metric(r.Server, `lookups_total{tier="redis"}`)
 	testapp.Eventually(t, "the other masters take new links", func() bool {
 		r.answers(r, r.link(), 302)
 		return r.metric(r.Server, `lookups_total{tier="redis"}`) > before
 	})
+	toPostgres.Cut()
+	r.awaitHealth("degraded", "down", "down")
 }
 
 func TestAFailoverToAReplicaThatIsBehindRevivesNoLink(t *testing.T) {

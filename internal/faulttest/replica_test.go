@@ -101,6 +101,22 @@ func TestTheStampAloneStopsAPausedReplicaWhenThePrimaryCannotBeHeard(t *testing.
 	assert.Equal(t, http.StatusServiceUnavailable, cutOff.Visit(made).Status)
 }
 
+func TestAReplicaServesAProcessThatHasLostEverythingElse(t *testing.T) {
+	r := startReplicated(t)
+	toPrimary := teststore.Proxy(t, r.Setting("LINKDESK_DATABASE_URL"))
+	r.Serve(roles("projector"))
+	r.Stop()
+	r.Start(roles("redirect"), testapp.Database(toPrimary.URL()))
+	r.awaitReplica(r.Server, 1)
+	toPrimary.Cut()
+
+	require.NoError(t, r.standby.Freeze())
+	r.awaitReplica(r.Server, 0)
+	require.NoError(t, r.standby.Thaw())
+	r.awaitHealth("degraded", "down", "down")
+	r.servesVisitors(r)
+}
+
 func TestAHungOrLostReplicaCostsNoAnswer(t *testing.T) {
 	r := startReplicated(t)
 	require.NoError(t, r.standby.Freeze())

@@ -54,7 +54,7 @@ func creating(by *testapp.Client, key string) func() testapp.Reply {
 }
 
 func (r *rig) disabling(code domain.Code) func() testapp.Reply {
-	return func() testapp.Reply { return r.Mia.Disable(code) }
+	return func() testapp.Reply { return r.Growth.Disable(code) }
 }
 
 // retry repeats a request for as long as it gets 503, and requires success.
@@ -70,14 +70,14 @@ func (r *rig) retry(request func() testapp.Reply) (reply testapp.Reply) {
 
 func (r *rig) settle(command func() testapp.Reply) testapp.Reply {
 	r.t.Helper()
-	return r.Mia.Settle(func() testapp.Reply { return r.retry(command) })
+	return r.Growth.Settle(func() testapp.Reply { return r.retry(command) })
 }
 
 func codeOf(reply testapp.Reply) domain.Code { return testapp.Decode[wire.Link](reply).Code }
 
 func (r *rig) link() domain.Code {
 	r.t.Helper()
-	return codeOf(r.settle(creating(r.Mia, uuid.NewString())))
+	return codeOf(r.settle(creating(r.Growth, uuid.NewString())))
 }
 
 func (r *rig) disable(code domain.Code) {

@@ -53,7 +53,7 @@ func (r *rig) keepsOneLinkAKey(sent map[string]testapp.Reply) {
 	r.t.Helper()
 	want := []domain.Code{r.live, r.gone}
 	for key, first := range sent {
-		again := r.settle(creating(r.Mia, key))
+		again := r.settle(creating(r.Growth, key))
 		if first.Status == 201 {
 			require.Equal(r.t, codeOf(first), codeOf(again.Expect(200)))
 		}
@@ -61,7 +61,7 @@ func (r *rig) keepsOneLinkAKey(sent map[string]testapp.Reply) {
 		want = append(want, codeOf(again))
 	}
 	var listed []domain.Code
-	for _, link := range testapp.All[wire.Link](r.Mia, "/v1/links?limit=1000") {
+	for _, link := range testapp.All[wire.Link](r.Growth, "/v1/links?limit=1000") {
 		listed = append(listed, link.Code)
 	}
 	assert.ElementsMatch(r.t, want, listed)
@@ -70,7 +70,7 @@ func (r *rig) keepsOneLinkAKey(sent map[string]testapp.Reply) {
 
 func (r *rig) clicks(code domain.Code) int {
 	r.t.Helper()
-	stats := r.retry(func() testapp.Reply { return r.Mia.Get("/v1/links/" + string(code) + "/stats") })
+	stats := r.retry(func() testapp.Reply { return r.Growth.Get("/v1/links/" + string(code) + "/stats") })
 	return int(testapp.Decode[wire.Stats](stats).Clicks)
 }
 

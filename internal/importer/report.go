@@ -47,9 +47,9 @@ func (r *report) add(row wire.ReportedRow) {
 	}
 }
 
-// warn says each thing once.
 const maxWarnings = 200
 
+// warn says each thing once.
 func (r *report) warn(warnings ...string) {
 	for _, warning := range warnings {
 		if len(r.body.Warnings) == maxWarnings {

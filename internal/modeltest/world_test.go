@@ -70,7 +70,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	w.stack = testapp.Start(t, testapp.Database(database), testapp.Redis(store),
 		testapp.Set("LINKDESK_DISABLE_WINDOW", window.String()), testapp.Set("LINKDESK_OUTAGE_GRACE", "0"),
 		testapp.Set("LINKDESK_LOG_LEVEL", "warn"))
-	w.tokens = map[domain.Subject]string{creator: w.stack.Mia.Token, colleague: w.stack.Key(colleague, "marketer")}
+	w.tokens = map[domain.Subject]string{creator: w.stack.Growth.Token, colleague: w.stack.Key(colleague, "marketer")}
 	w.stack.Stop()
 	serve := func(roles string, postgres *teststore.FaultProxy) *testapp.Server {
 		return w.stack.Serve(testapp.Set("LINKDESK_ROLES", roles),
@@ -92,7 +92,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 
 // The creator makes every link, and transfers move links between the two.
 const (
-	creator   = "mia"
+	creator   = "growth"
 	colleague = "sales"
 )
 

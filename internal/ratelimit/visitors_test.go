@@ -47,9 +47,9 @@ func TestABudgetBelongsToAnIPv4AddressAnIPv6NetworkOrASubject(t *testing.T) {
 	assert.True(t, allow("192.0.2.1"))
 	assert.False(t, allow("::ffff:192.0.2.1"))
 	assert.True(t, allow("::ffff:192.0.2.2"))
-	assert.True(t, visitors.AllowSubject("mia", now))
-	assert.False(t, visitors.AllowSubject("mia", now))
-	assert.True(t, visitors.AllowSubject("max", now))
+	assert.True(t, visitors.AllowSubject("growth", now))
+	assert.False(t, visitors.AllowSubject("growth", now))
+	assert.True(t, visitors.AllowSubject("brand", now))
 }
 
 func TestMissesHaveTheirOwnBudgetAndRunUpNoDebt(t *testing.T) {

@@ -55,16 +55,16 @@ func write(writes *Writes, subject domain.Subject, addr netip.Addr, tries int) i
 func TestProcessesShareASubjectsBudget(t *testing.T) {
 	t.Parallel()
 	client := connect(t, teststore.Redis(t).URL())
-	assert.Equal(t, 2, write(process(client, 0.2), "mia", address(1), 5))
+	assert.Equal(t, 2, write(process(client, 0.2), "growth", address(1), 5))
 
 	other := process(client, 0.2)
-	refusal, ok := domain.AsRefusal(other.AllowWrite(t.Context(), "mia", address(2)))
+	refusal, ok := domain.AsRefusal(other.AllowWrite(t.Context(), "growth", address(2)))
 	require.True(t, ok)
 	assert.Equal(t, domain.Limited, refusal.Kind)
 	assert.Contains(t, refusal.Detail, "account is over its limit of 0.2 ")
 	assert.Positive(t, refusal.RetryAfter)
 	assert.LessOrEqual(t, refusal.RetryAfter, 5*time.Second)
-	assert.NoError(t, other.AllowWrite(t.Context(), "max", address(2)))
+	assert.NoError(t, other.AllowWrite(t.Context(), "brand", address(2)))
 }
 
 func TestAnAddressHasFiveSubjectsWorthAndRefusalsCostItNothing(t *testing.T) {
@@ -103,7 +103,7 @@ func TestHugeRatesWorkInRedis(t *testing.T) {
 	client := connect(t, teststore.Redis(t).URL())
 	for _, rate := range []float64{1e6, 1e12} {
 		writes := process(client, rate)
-		assert.Equal(t, 100, write(writes, "mia", address(1), 100))
+		assert.Equal(t, 100, write(writes, "growth", address(1), 100))
 		assert.Nil(t, writes.shared.pausedUntil.Load())
 	}
 }
@@ -119,8 +119,8 @@ func TestLimitsAreSharedOnCluster(t *testing.T) {
 	require.NoError(t, client.ClusterAddSlotsRange(t.Context(), 0, 16383).Err())
 	require.Eventually(t, func() bool { return client.Set(t.Context(), "ready", 1, 0).Err() == nil },
 		20*time.Second, 20*time.Millisecond)
-	assert.Equal(t, 1, write(process(client, 0.01), "mia", address(1), 1))
-	assert.Zero(t, write(process(client, 0.01), "mia", address(1), 1))
+	assert.Equal(t, 1, write(process(client, 0.01), "growth", address(1), 1))
+	assert.Zero(t, write(process(client, 0.01), "growth", address(1), 1))
 }
 
 func TestAFailingRedisLeavesPerProcessLimitsAndIsAskedAgainAfterAPause(t *testing.T) {
@@ -131,7 +131,7 @@ func TestAFailingRedisLeavesPerProcessLimitsAndIsAskedAgainAfterAPause(t *testin
 			proxy := teststore.Proxy(t, teststore.Redis(t, "maxmemory-policy noeviction").URL())
 			client := connect(t, proxy.URL())
 			writes := process(client, 1)
-			require.Equal(t, 4, write(writes, "mia", netip.Addr{}, 4))
+			require.Equal(t, 4, write(writes, "growth", netip.Addr{}, 4))
 			switch fault {
 			case "down":
 				proxy.Cut()
@@ -143,7 +143,7 @@ func TestAFailingRedisLeavesPerProcessLimitsAndIsAskedAgainAfterAPause(t *testin
 
 			writes.shared.timeout = redisTimeout
 			began := time.Now()
-			assert.Equal(t, 6, write(writes, "mia", netip.Addr{}, 20), "an outage grants no second burst")
+			assert.Equal(t, 6, write(writes, "growth", netip.Addr{}, 20), "an outage grants no second burst")
 			assert.Less(t, time.Since(began), 2*time.Second, "go-redis alone would wait longer")
 			assert.LessOrEqual(t, client.calls.Load(), int64(5))
 			assert.NotNil(t, writes.shared.pausedUntil.Load())
@@ -153,7 +153,7 @@ func TestAFailingRedisLeavesPerProcessLimitsAndIsAskedAgainAfterAPause(t *testin
 				10*time.Second, 10*time.Millisecond)
 			later := writes.now().Add(redisPause)
 			writes.now, writes.shared.timeout = func() time.Time { return later }, 10*time.Second
-			assert.Equal(t, 1, write(writes, "max", netip.Addr{}, 1))
+			assert.Equal(t, 1, write(writes, "brand", netip.Addr{}, 1))
 			assert.Nil(t, writes.shared.pausedUntil.Load())
 		})
 	}

@@ -100,13 +100,13 @@ func makeHistory(t *testing.T, s *testapp.Stack) []domain.Code {
 		require.Less(t, reply.Status, 300, reply.Body)
 	}
 	for _, host := range []string{"declined.example", "wanted.example"} {
-		do(s.Mia, "POST", "/v1/host-requests", `{"host": "`+host+`", "reason": "A campaign"}`)
+		do(s.Growth, "POST", "/v1/host-requests", `{"host": "`+host+`", "reason": "A campaign"}`)
 	}
 	do(s.Admin, "DELETE", "/v1/host-requests/declined.example", "")
 	do(s.Admin, "PUT", "/v1/allowlist/partner.example",
 		`{"reviewDue": "2999-01-01", "note": "Ours", "allowedParams": ["code"], "deniedPaths": ["/out"]}`)
 	do(s.Admin, "PUT", "/v1/allowlist/former.example", `{"reviewDue": "2999-01-01"}`)
-	takenDown := s.Mia.Link(wire.CreateLink{Destination: new("https://former.example/")}).Code
+	takenDown := s.Growth.Link(wire.CreateLink{Destination: new("https://former.example/")}).Code
 	do(s.Admin, "DELETE", "/v1/allowlist/former.example", "")
 	do(s.Admin, "POST", "/v1/links/"+string(takenDown)+"/disable", `{"reason": "The contract ended"}`)
 
@@ -115,7 +115,7 @@ func makeHistory(t *testing.T, s *testapp.Stack) []domain.Code {
 		testapp.With("If-Match", `"1"`))
 	do(s.Admin, "POST", "/v1/links/sale/disable", "")
 	do(s.Admin, "POST", "/v1/links/sale/enable", "")
-	do(s.Admin, "POST", "/v1/links/sale/transfer", `{"owner": "mia"}`)
+	do(s.Admin, "POST", "/v1/links/sale/transfer", `{"owner": "growth"}`)
 	importFile(s.Admin)
 
 	s.Key("leaver", "analyst")
@@ -123,8 +123,8 @@ func makeHistory(t *testing.T, s *testapp.Stack) []domain.Code {
 	s.Succeed("token", "revoke", strings.TrimPrefix(string(keys[len(keys)-1].Stream), "key/"))
 	return []domain.Code{
 		"sale", "old_1", "OLD_1", "Old_1", takenDown,
-		s.Mia.Link(wire.CreateLink{StartsAt: new("2998-01-01T00:00:00Z")}).Code,
-		s.Mia.Link(wire.CreateLink{RedirectType: new(domain.Permanent)}).Code,
+		s.Growth.Link(wire.CreateLink{StartsAt: new("2998-01-01T00:00:00Z")}).Code,
+		s.Growth.Link(wire.CreateLink{RedirectType: new(domain.Permanent)}).Code,
 	}
 }
 

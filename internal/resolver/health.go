@@ -30,7 +30,7 @@ const (
 // Health is how the stores stood at the last probe.
 type Health struct {
 	Postgres, Redis State
-	// Serving is true while either store can serve redirects.
+	// Serving is true while the primary, the replica or any part of Redis can serve redirects.
 	Serving bool
 }
 
@@ -42,6 +42,7 @@ type probeResult struct {
 	redisUp                  bool
 	lastDown                 time.Time // when the last probe that found Postgres down began
 	links, resolve           projections.Progress
+	reachable                time.Time // the oldest stamp among the partitions that answered, which may be only some
 }
 
 // Health does no I/O.
@@ -57,7 +58,8 @@ func (r *Resolver) Health() Health {
 		return Up
 	}
 	h := Health{Postgres: state(probed.postgresUp, probed.links.Stamp), Redis: state(probed.redisUp, probed.resolve.Stamp)}
-	h.Serving = h.Postgres == Up || h.Redis == Up || h.Redis == Stale && now.Before(r.graceUntil(probed.resolve.Stamp))
+	h.Serving = h.Postgres == Up || now.Before(r.freshUntil(r.config.Replica.Stamp())) ||
+		now.Before(r.freshUntil(probed.reachable)) || now.Before(r.graceUntil(probed.reachable))
 	return h
 }
 
@@ -113,7 +115,7 @@ func (r *Resolver) probe(ctx context.Context) error {
 	}
 	group.Wait()
 
-	result.redisUp = resolveErr == nil
+	result.redisUp, result.reachable = resolveErr == nil, resolve.Stamp
 	if result.postgresDown {
 		result.lastDown = began
 	}

@@ -92,7 +92,7 @@ func (r *Resolver) Resolve(code domain.Code, now time.Time) (*domain.Route, erro
 	return route, err
 }
 
-// ServedLately reports whether this process has found the link in the last few minutes.
+// ServedLately reports whether this process has found the link in the last 15 minutes.
 func (r *Resolver) ServedLately(code domain.Code, now time.Time) bool {
 	return r.cache.servedLately(code, now)
 }

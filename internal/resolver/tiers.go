@@ -77,12 +77,8 @@ func (r *Resolver) readReplica(fold domain.Fold) (projections.Lookup, bool) {
 		return projections.Lookup{}, false
 	}
 	row, err := readLinks(r.config.ReplicaLinks, fold)
-	if err != nil {
-		r.config.Replica.Failed()
-		return row, false
-	}
 	floor := max(r.cache.floor(fold), r.probed.Load().links.Position)
-	return row, row.Position >= floor && time.Now().Before(r.freshUntil(row.Stamp))
+	return row, err == nil && row.Position >= floor && time.Now().Before(r.freshUntil(row.Stamp))
 }
 
 func readLinks(pool *pgxpool.Pool, fold domain.Fold) (projections.Lookup, error) {

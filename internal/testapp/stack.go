@@ -53,8 +53,8 @@ func Redis(url string) Option { return Set("LINKDESK_REDIS_URL", url) }
 // Stack is a database, a Redis and a first server. Its clients, and the methods of Server, use that server.
 type Stack struct {
 	*Server
-	Admin *Client // "root", an admin
-	Mia   *Client // "mia", a marketer
+	Admin  *Client // "root", an admin
+	Growth *Client // "growth", a team of marketers
 
 	settings environment
 }
@@ -64,7 +64,7 @@ type Stack struct {
 func Start(t testing.TB, options ...Option) *Stack {
 	t.Helper()
 	s := Open(t, options...)
-	s.Admin, s.Mia = s.As("root", "admin"), s.As("mia", "marketer")
+	s.Admin, s.Growth = s.As("root", "admin"), s.As("growth", "marketer")
 	s.Admin.Approve(Host).Expect(http.StatusOK)
 	return s
 }

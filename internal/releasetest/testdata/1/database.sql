@@ -454,9 +454,9 @@ ALTER TABLE ONLY public.click_batches ATTACH PARTITION public.click_batches_2026
 --
 
 COPY public.api_keys (id, digest, subject, roles, issued_at, expires_at, revoked_at) FROM stdin;
-77jmlixwyhm6	\\xdca48538b321e2b0863a3c641311ec1b250e5629d39b0280014405690b3c6e8e	root	{admin}	2026-12-25 15:30:13.676515+00	\N	\N
-eqaylfgpa4n5	\\x3c2fe56b0a220bd83e8457b9f44e897122f42b6a289f4f4a1a0d89f91e8818cb	mia	{marketer}	2026-12-25 15:30:13.697307+00	\N	\N
-poppwqlk5wie	\\x6ab685d2319a03ec9ff8f03974458dc9d1383987a8e947cdda7d6f286dd27546	leaver	{analyst}	2026-12-25 15:30:13.824837+00	\N	2026-12-25 15:30:13.849354+00
+rgarprgtqp4e	\\x26556ab9aa73d632de693aea24371f6d6f78962d65435e9239530f3b555bc735	root	{admin}	2026-12-25 15:39:23.678025+00	\N	\N
+7lf2m2kpslzn	\\xae89fcf15dbf8e94a1bd67cfa8fe53d68cec0be009b3ef87f346c133a776ebe5	growth	{marketer}	2026-12-25 15:39:23.708004+00	\N	\N
+wez7v2ajgzdl	\\x639c191bc52545d628e534411ad3385fc87e031b7d0b04d8e2df6f346e5e667f	leaver	{analyst}	2026-12-25 15:39:23.856129+00	\N	2026-12-25 15:39:23.885238+00
 \.
 
 
@@ -465,8 +465,8 @@ poppwqlk5wie	\\x6ab685d2319a03ec9ff8f03974458dc9d1383987a8e947cdda7d6f286dd27546
 --
 
 COPY public.checkpoints (name, "position", hash, stamp) FROM stdin;
-clicks	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-25 15:30:17.94655+00
-links	23	\\xce1b124af91e2d6592508ac15eb619b313a73b44961421ebfdd8e33621e38927	2026-12-25 15:30:18.912064+00
+links	23	\\x93071e0f7767874822d524bd724baeebeef110984eebf6b5994d5551e6a0a1e8	2026-12-25 15:39:28.952452+00
+clicks	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-25 15:39:27.96543+00
 \.
 
 
@@ -475,7 +475,7 @@ links	23	\\xce1b124af91e2d6592508ac15eb619b313a73b44961421ebfdd8e33621e38927	202
 --
 
 COPY public.click_batches_20261225 ("position", id, logged_at, schema_version, visits, payload) FROM stdin;
-2	cd05fd25-dcf1-4199-a51f-6a9b9c837248	2026-12-25 15:30:13.896672+00	1	308	\\x00056e6f72746802def879ac0200000453616c65000c6e6577732e6578616d706c6500066d6f62696c65000746697265666f7800025345def879070102000007070701def87901
+2	c20092a9-2ba7-4957-a48f-fb14892cf1bb	2026-12-25 15:39:23.937417+00	1	308	\\x00056e6f72746802def879ac0200000453616c65000c6e6577732e6578616d706c6500066d6f62696c65000746697265666f7800025345def879070102000007070701def87901
 \.
 
 
@@ -506,7 +506,7 @@ COPY public.click_days (start, clicks, bots, code, tally) FROM stdin;
 --
 
 COPY public.click_head (single, "position", logged_at) FROM stdin;
-t	2	2026-12-25 15:30:13.896672+00
+t	2	2026-12-25 15:39:23.937417+00
 \.
 
 
@@ -534,8 +534,8 @@ t	1	2026-09-26 00:00:00+00
 --
 
 COPY public.click_sources (pid, flushed_through, seen_at) FROM stdin;
-24562	2026-12-25 15:30:13.523138+00	2026-12-25 15:30:13.566826+00
-24592	2026-12-25 15:30:18.946471+00	2026-12-25 15:30:18.946577+00
+4401	2026-12-25 15:39:23.564113+00	2026-12-25 15:39:23.57512+00
+4428	2026-12-25 15:39:28.965697+00	2026-12-25 15:39:28.965826+00
 \.
 
 
@@ -544,29 +544,29 @@ COPY public.click_sources (pid, flushed_through, seen_at) FROM stdin;
 --
 
 COPY public.events ("position", id, stream, version, type, schema_version, occurred_at, actor, request_id, idempotency_key, fingerprint, hash_version, salt, hash, data) FROM stdin;
-1	f96272ed-7e2f-416e-833f-e7cbd1ef5418	key/77jmlixwyhm6	1	KeyIssued	1	2026-12-25 15:30:13.676515+00	operator:root	\N	\N	\N	1	\\x3e2224a428766367ee5f8e1d0315d064	\\x5bc4baac6ddbef37150a7cac0ec5dd7177a0eec3b86de43b1d27c28a53d2f530	{"keyId":"77jmlixwyhm6","subject":"root","roles":["admin"],"expiresAt":null}
-2	579849fc-5a74-47a7-8521-32d2de2b89d7	key/eqaylfgpa4n5	1	KeyIssued	1	2026-12-25 15:30:13.697307+00	operator:root	\N	\N	\N	1	\\x423e0d0204de4b1d56713a1a5935f6c0	\\x656f20d35a89c07e6791a948e863ac02a88605fa92e50f845748a2cd1be29104	{"keyId":"eqaylfgpa4n5","subject":"mia","roles":["marketer"],"expiresAt":null}
-3	7af3534f-1b65-4953-8d90-27854bb126b4	host/partner.example	1	HostApproved	1	2026-12-25 15:30:13.715692+00	root	914f2aec-6ce7-4124-8255-e6b505b8255c	\N	\N	1	\\x264d1eaa98ff7336998b627c32857811	\\x207033289eaab2abd9ae8ce6348df835c48c9f76c74bb236e4c27baa3f694dbd	{"host":"partner.example","reviewDue":"2099-01-01","note":"","allowedParams":[],"deniedPaths":[]}
-4	f4b1f5cc-6b31-4ec3-9254-5e050483b1a2	host/declined.example	1	HostRequested	1	2026-12-25 15:30:13.75497+00	mia	fd2b2b92-badc-4c21-bd16-2ad0b8742f6e	\N	\N	1	\\x72ad016d28e35e60fbaf705d705138df	\\x1ed8578e1ffb07a4035d47682d562b6fb8c3ab7b125c3e9bc18718b2fab08f68	{"host":"declined.example","reason":"A campaign"}
-5	fc75b719-f111-4438-9083-5736504c3fd2	host/wanted.example	1	HostRequested	1	2026-12-25 15:30:13.759391+00	mia	e52a698d-9d99-4ec8-9bf4-69241d8c2876	\N	\N	1	\\x52b14f28de62b7a33a33e8e5e8d01607	\\x2a780c56e04713a1e31a7100c351a3f4875def318b279f33cfddbd61c9066fcd	{"host":"wanted.example","reason":"A campaign"}
-6	3acf8084-c515-43db-9fc1-61d045ae60d9	host/declined.example	2	HostRequestDeclined	1	2026-12-25 15:30:13.762616+00	root	c65b05fe-765e-4ac2-b6a7-5c2c4cb1d636	\N	\N	1	\\x1f8a55e7c3609b927d6652064dab015c	\\xd58c7dbce4b430d311158cbc1f30904cf475d294d1390e4b6a7efab29e03e953	{"host":"declined.example"}
-7	86dc9ba0-9aef-4805-9996-554a6ec1a0f8	host/partner.example	2	HostApproved	1	2026-12-25 15:30:13.76517+00	root	35bd3f38-511e-4f7f-b8d9-a0805f74a9c3	\N	\N	1	\\x2e0a20ca71aed6202bc91314611132db	\\x6be37039ca9f2cea5efdfe66a87dd28c9c39f3a7cc3ad9ff3a969914ea44f636	{"host":"partner.example","reviewDue":"2999-01-01","note":"Ours","allowedParams":["code"],"deniedPaths":["/out"]}
-8	23e1d9ca-b8f4-4bcd-a730-585f96353181	host/former.example	1	HostApproved	1	2026-12-25 15:30:13.769187+00	root	9808332c-a733-4bcd-ad62-85e1cd09453f	\N	\N	1	\\xf4ff960cf84451d47c54eb94f0754e91	\\x771f5f5b33bb43d11b3138b4c3f0759fc3a51746676d57fa2051af8012a34845	{"host":"former.example","reviewDue":"2999-01-01","note":"","allowedParams":[],"deniedPaths":[]}
-9	9061ff52-c23c-42e7-ada2-bc212e5cdd9b	link/djCqdhk	1	LinkCreated	1	2026-12-25 15:30:13.773152+00	mia	f9580eb7-32bf-4a26-8d34-07b99ada9b24	7d831b22-d793-4af2-b40d-e0f38b4f87e1	\\x974a6931b6ea676cf03198f2fec18666412cbacd934283cd124103a1a7822020	1	\\x8460d0ec924121832fb8cf3905912d9a	\\x0902a859605f0d43d6c9110e642762ecff51234ce7cd1e05eac2890ca72dd912	{"code":"djCqdhk","codeKind":"generated","owner":"mia","destination":"https://former.example/","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302}
-10	8fede09a-a027-4cda-bf37-09332418b3b3	host/former.example	2	HostRevoked	1	2026-12-25 15:30:13.779387+00	root	0da8253e-43d5-4fe6-a206-749ee6a5d747	\N	\N	1	\\xbec7a5e065a329dc51d6dc722a5b3f3f	\\x15cfcea5c993295577433f34eb32027944b488c209460c5d7df3acddd795afb3	{"host":"former.example"}
-11	a996db92-004c-472d-8170-8eafae9b15c2	link/djCqdhk	2	LinkDisabled	1	2026-12-25 15:30:13.782356+00	root	d74cea91-4594-4034-8ef4-0cb83b2cf64d	\N	\N	1	\\xabf3db733cdd8ce09593f7792a3609c7	\\x23dbdc27909b7df72de626f3847c423354988153351303f851ce12578c873853	{"code":"djCqdhk","reason":"The contract ended","takedown":true}
-12	1262b992-a9bd-4989-bdcc-15a18997213b	link/Sale	1	LinkCreated	1	2026-12-25 15:30:13.786207+00	root	dded303f-6d07-4778-9cc7-f9589763a9a4	sale	\\x16f24ec4601312cc8dd24aad99b42633c5f68654635b523f18e3efa020e6a696	1	\\x119c20fca4480edf7f4d7c192c4f2ab0	\\xb2258878ef03a286697ba3b455569c402436f3f530e01b1b58e7e3e15d552409	{"code":"Sale","codeKind":"alias","owner":"root","destination":"https://partner.example/gr%C3%B6%C3%9Fe?a=1&b=%3C2%3E#top","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z","redirectType":302}
-13	0891eb9d-d40c-406e-8d2f-f92301d7a087	link/Sale	2	LinkEdited	1	2026-12-25 15:30:13.789617+00	root	44f4c62f-bc87-45d8-8cfd-c808e487fd48	\N	\N	1	\\x40ac910bb4ea20f89e04474cf7defab0	\\x35652460d57ca6beb3542ad4500917dbc1e6e343652a9c7acecb562aa6f5486a	{"code":"Sale","before":{"destination":"https://partner.example/gr%C3%B6%C3%9Fe?a=1&b=%3C2%3E#top","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z"},"after":{"destination":"https://partner.example/summer","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z"}}
-14	113ab090-0adf-4cdf-8f85-b4b4ab226c90	link/Sale	3	LinkDisabled	1	2026-12-25 15:30:13.792477+00	root	c1c023c6-95cb-4b6d-995b-c22176e1b370	\N	\N	1	\\xe23cdbb6731c4f632083289959c516f0	\\x58db4468eea6e9ce5f9424724c0f6bfb19e7a4f1308fdd02c74baddaa6b46633	{"code":"Sale","reason":"","takedown":false}
-15	f1260c87-48e2-4030-a6e3-e50305fe4e40	link/Sale	4	LinkEnabled	1	2026-12-25 15:30:13.795395+00	root	de7412aa-c21e-4e19-9699-ce55aa057f43	\N	\N	1	\\x9467aa39802040b85c6ea96be899e8b4	\\x388725bfe9570b6d3a8a6a43708a43cf5d9b323b2a5c2062bf9885d2bb48e56a	{"code":"Sale"}
-16	38f0aff1-eb43-4220-92d7-9be3abb4e8c1	link/Sale	5	LinkTransferred	1	2026-12-25 15:30:13.799465+00	root	9bc43633-e961-42d1-8c5a-67dce37f1737	\N	\N	1	\\x85dca9c3bff99adae198643c9818075e	\\x23f861633193148f0f796e5fbeec207e1a69831a4d01c633f39f511551d77acb	{"code":"Sale","from":"root","to":"mia"}
-17	5c5258e5-8522-4302-96e6-cd3bc2b5c44e	link/old_1	1	LinkCreated	1	2026-12-25 15:30:13.80488+00	root	2fd2a460-db98-4f60-b093-15075001a239	\N	\N	1	\\xa6cb660d853ee4647b7be6650e6b1636	\\xf3155bab01e055534b3aea48f58b3ad2c64294ba0f24d54c618eeb59af71b05a	{"code":"old_1","codeKind":"imported","owner":"root","destination":"https://partner.example/old","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"importedCreatedAt":"2019-03-01T09:00:00Z","importedClicks":1234}
-18	756481d2-0b78-4367-b35c-02f904063fd3	link/OLD_1	1	LinkCreated	1	2026-12-25 15:30:13.80488+00	root	2fd2a460-db98-4f60-b093-15075001a239	\N	\N	1	\\xd2bc2a984fea654477a7568ce0acd442	\\xa41d23a9c0a8f7851f971a7857bf788bd077e0717b057f3692f8f9fb7dda1c8b	{"code":"OLD_1","codeKind":"imported","owner":"root","destination":"https://partner.example/over","title":"","tags":[],"startsAt":null,"expiresAt":"2020-01-01T00:00:00Z","redirectType":302,"importedCreatedAt":"2019-03-02T09:00:00Z"}
-19	bc83adee-4583-4464-96ae-4cd58b52edf7	link/G8FXRSg	1	LinkCreated	1	2026-12-25 15:30:13.80488+00	root	2fd2a460-db98-4f60-b093-15075001a239	import·a6f3e50d7bf2354d444481a0baf38657·0	\\xa6f3e50d7bf2354d444481a0baf3865724ad635412be4a56223eb6c2fa2bc80f	1	\\x4e49cfb87c350ab6272c1850ad620232	\\xfdd01c454b96d60f4547fb6a6432830ef3d61c9af49ca74004d8177ca34448a4	{"code":"G8FXRSg","codeKind":"generated","owner":"root","destination":"https://partner.example/no-code","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302}
-20	798c8ecf-0dd5-40bb-b19a-be3f74efd531	key/poppwqlk5wie	1	KeyIssued	1	2026-12-25 15:30:13.824837+00	operator:root	\N	\N	\N	1	\\xbaeda01f963c60bf58b4edaba145463f	\\x6f9e8813b23ff38c3acba7a62fceb04c2638b02cb53c302299d4dc88250de03b	{"keyId":"poppwqlk5wie","subject":"leaver","roles":["analyst"],"expiresAt":null}
-21	78889cad-6b74-4604-9939-bb66f7559041	key/poppwqlk5wie	2	KeyRevoked	1	2026-12-25 15:30:13.849354+00	operator:root	\N	\N	\N	1	\\xfd9f107c9645eb2f3aabd16802ff4d41	\\x617b53576185194d244424b61edd9f4dd1ab8fb719f5c42b4ecf2e63f8b51346	{"keyId":"poppwqlk5wie"}
-22	635ebcc8-8cd8-4092-8bc3-d151af6bb8ab	link/B1kcy5c	1	LinkCreated	1	2026-12-25 15:30:13.854547+00	mia	097dfa48-fa3b-451c-b780-35997fc6a21c	0c635219-acbb-425e-bb5a-b3d7ccf4aa6c	\\xb75a834d8c94c950a3ee9ac7a2b9330f735eca703579da99b476cd66a6e87189	1	\\x0e90669c2e6e3e4e46a4000653548748	\\xa137f6398b875ff96446fde73c9d929d21bfff33bcae42e0549ae3a475a9099a	{"code":"B1kcy5c","codeKind":"generated","owner":"mia","destination":"https://partner.example/spring","title":"","tags":[],"startsAt":"2998-01-01T00:00:00Z","expiresAt":null,"redirectType":302}
-23	d1a59a39-17f1-4b53-8917-cea95de05ecb	link/v68f65f	1	LinkCreated	1	2026-12-25 15:30:13.857974+00	mia	e7977ad4-8556-4afa-ba06-0c83239babca	1bd2b174-7e0b-4b43-93ef-32a3fc8b20b9	\\x713e9338419c4f7ee945ec48e7408ed44e3e0b26dc399ae214c91646eca012d6	1	\\x5063c3e6ab06dbdc2272e45562689d15	\\xce1b124af91e2d6592508ac15eb619b313a73b44961421ebfdd8e33621e38927	{"code":"v68f65f","codeKind":"generated","owner":"mia","destination":"https://partner.example/spring","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":301}
+1	88d631c1-5f23-4fb6-b5ec-fd78a4bac1fe	key/rgarprgtqp4e	1	KeyIssued	1	2026-12-25 15:39:23.678025+00	operator:root	\N	\N	\N	1	\\x4794b864c8e2268af3629afe1fc1f23c	\\x1b8ebdab3ced66e3b64d92664e682913fc8ead9006f93325a8e3d2afb77367e0	{"keyId":"rgarprgtqp4e","subject":"root","roles":["admin"],"expiresAt":null}
+2	bd7e6757-a569-4066-8948-88a0ef02625b	key/7lf2m2kpslzn	1	KeyIssued	1	2026-12-25 15:39:23.708004+00	operator:root	\N	\N	\N	1	\\x136bdf5cd21c6b0b70110bf64f7e20f4	\\x3d15783e54e4428f96d0ac5d3a6d9c6b304da3b260312d264d8b2a4fcadd4b91	{"keyId":"7lf2m2kpslzn","subject":"growth","roles":["marketer"],"expiresAt":null}
+3	f96e3ddc-a8a0-42d0-9098-f64817130e9a	host/partner.example	1	HostApproved	1	2026-12-25 15:39:23.727734+00	root	abb9d84d-be13-4faf-b97c-c68a8724c3a8	\N	\N	1	\\x57f661a428f16092ea58f5c845bb184e	\\x6c00b63effcd599f55983dcded4442c8c4f88ad5de9e3264c635e5bce2639c43	{"host":"partner.example","reviewDue":"2099-01-01","note":"","allowedParams":[],"deniedPaths":[]}
+4	7b994bbb-b4b2-41c6-81e7-eb1ee3b95783	host/declined.example	1	HostRequested	1	2026-12-25 15:39:23.774858+00	growth	a344fc16-9269-4d12-93b0-621b13c53765	\N	\N	1	\\x719d176be54c3e7041a95c2de718b130	\\x64af68c88b5423f00d570f516c8786d59d4d665b41546cef03180618f9e21717	{"host":"declined.example","reason":"A campaign"}
+5	f5bd729e-1d55-476d-b92c-ba1649b362cc	host/wanted.example	1	HostRequested	1	2026-12-25 15:39:23.77926+00	growth	56eafb20-af31-4c91-804f-4d029c846281	\N	\N	1	\\x7dd9b9f639a0c7d0f8109704abf562be	\\xe44dedf80a039c9dfa9ed03e05f77a199abca4ee7f6f2ebc0f9ec3a0ec7584b9	{"host":"wanted.example","reason":"A campaign"}
+6	1af2a993-277b-4d88-b1ef-e166a991a80f	host/declined.example	2	HostRequestDeclined	1	2026-12-25 15:39:23.782265+00	root	d2ce44eb-68e2-41bc-8be1-f4fff5180895	\N	\N	1	\\xc238c6e4ecd60965130b69f1dd17b30d	\\x12a443c73aa692364e60a5a59a63d134b3d83e64cbef5fd4ff130b6c94777c44	{"host":"declined.example"}
+7	36c42353-6df4-4f09-a7f0-961db622c4a2	host/partner.example	2	HostApproved	1	2026-12-25 15:39:23.785838+00	root	e59d51f4-7b94-42cc-aacb-80546ae0c1bd	\N	\N	1	\\xc838d22709299ea494ef770a892a379e	\\x9cc33e12f9f08d6fbdc936f9121cd586bc7b18943f6b23ddca54972fd86dbbc6	{"host":"partner.example","reviewDue":"2999-01-01","note":"Ours","allowedParams":["code"],"deniedPaths":["/out"]}
+8	4db5317b-9582-4f89-9bb9-6f23ba2212e1	host/former.example	1	HostApproved	1	2026-12-25 15:39:23.78924+00	root	9691ae2e-c8ed-48cd-848b-adcdb0db799f	\N	\N	1	\\x05926392346ce61c76838f90c93e1f0c	\\x5e91d94bcbae73be04d154dcf21bea0cffb2a8b4f53cc7ba4c17dde7ca6483a1	{"host":"former.example","reviewDue":"2999-01-01","note":"","allowedParams":[],"deniedPaths":[]}
+9	a6d72e93-de7b-4764-a279-b2c797dc8a44	link/f92kWog	1	LinkCreated	1	2026-12-25 15:39:23.79373+00	growth	723cff5a-1769-4179-825c-8d8937e48ee4	a9844e1b-ee2f-440a-9f9f-27631ce62d0d	\\x974a6931b6ea676cf03198f2fec18666412cbacd934283cd124103a1a7822020	1	\\x2bf746140c217bb6284f662809a88e9e	\\x64fce07107a2ff44f0007cba5fd0d2050c7130b74fd22658342ac9bf09d285ec	{"code":"f92kWog","codeKind":"generated","owner":"growth","destination":"https://former.example/","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302}
+10	2c560724-d08f-460d-9805-7e9e0d325a4a	host/former.example	2	HostRevoked	1	2026-12-25 15:39:23.799899+00	root	d2fe1d28-81e2-4187-9c03-218a8df7aa1c	\N	\N	1	\\x65aeb03d50f421da0244da4b5242945a	\\xfce56cda3ef2608e811a293af927d80eb8d6fabbba47c7c52e82b31b12b49478	{"host":"former.example"}
+11	af208453-c0b4-43e8-afae-2c5f5eab3f71	link/f92kWog	2	LinkDisabled	1	2026-12-25 15:39:23.802976+00	root	c6416b4d-21aa-4520-ae17-62bd2f8a08fd	\N	\N	1	\\xee882d09925dd9ce41d158365cfdd027	\\x82187d99357332d8fdf78b7350bc147503bef3cb444b0b65b3e16d7d51f3b45a	{"code":"f92kWog","reason":"The contract ended","takedown":true}
+12	787fa252-f293-43fb-97de-b33ed26a2dd2	link/Sale	1	LinkCreated	1	2026-12-25 15:39:23.809311+00	root	8013ecc4-6755-4520-b289-ae780cf59493	sale	\\x16f24ec4601312cc8dd24aad99b42633c5f68654635b523f18e3efa020e6a696	1	\\x4f322152c58f03e80e0b9c316558a2b7	\\xe5edff579b79f91c152610b4ff2e44ca172f42bfe04e4c521c06725b7804d67e	{"code":"Sale","codeKind":"alias","owner":"root","destination":"https://partner.example/gr%C3%B6%C3%9Fe?a=1&b=%3C2%3E#top","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z","redirectType":302}
+13	41f41b11-7250-4804-80cf-d7c50701244b	link/Sale	2	LinkEdited	1	2026-12-25 15:39:23.81449+00	root	a60c0887-d5e8-46d6-9341-999755418583	\N	\N	1	\\xae97f929aa74a3c7ca29ceb96bece759	\\xacc8c94daf55eca2c936977febff88f3048715fa4f17ccd6631f58971f72a24a	{"code":"Sale","before":{"destination":"https://partner.example/gr%C3%B6%C3%9Fe?a=1&b=%3C2%3E#top","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z"},"after":{"destination":"https://partner.example/summer","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z"}}
+14	cf26ac74-95cb-4476-a470-fdce3a8250ee	link/Sale	3	LinkDisabled	1	2026-12-25 15:39:23.819069+00	root	b01ae821-ccb9-46fd-b46b-458bdf8397bb	\N	\N	1	\\x82d29f9dc172fac53ea802db86b72c96	\\xf50101c204f6b715903a6bcaa5d32cc5036a900ecdd8ba51d451d483a7d39cfc	{"code":"Sale","reason":"","takedown":false}
+15	f02ee47e-8e73-4397-b71a-f70c9934de6a	link/Sale	4	LinkEnabled	1	2026-12-25 15:39:23.822812+00	root	a9d2ae0c-00d2-4b18-aab0-88e226bb6d93	\N	\N	1	\\xce6f5affe558101751494dc1ad00e78d	\\xf51fe225957e1bc3b0da1487d51ca2cdda57ccf1ae812f72ad1ecef2f33d05aa	{"code":"Sale"}
+16	786ed1cd-93be-493c-9985-898a2ff33aaa	link/Sale	5	LinkTransferred	1	2026-12-25 15:39:23.828398+00	root	82965155-87d7-49ad-b95b-775b009695a5	\N	\N	1	\\x1333eb55a9870822ee70b28c6ccb4d55	\\x4df5e2c870289503e16cebf80e2a50557262a6325811d2fd1b9e5aa7ee68dbb6	{"code":"Sale","from":"root","to":"growth"}
+17	2514235a-e279-4bac-a930-0a353f5027de	link/old_1	1	LinkCreated	1	2026-12-25 15:39:23.832853+00	root	b83a832d-3d10-4a19-9015-db1c6cfe3a25	\N	\N	1	\\x2a8ca074abe26f16f8e2592a5ba6627e	\\x89b426145096898ec57fa0c6c9ba9faa6b37e458e915fae20cfbf3f9dbec5658	{"code":"old_1","codeKind":"imported","owner":"root","destination":"https://partner.example/old","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"importedCreatedAt":"2019-03-01T09:00:00Z","importedClicks":1234}
+18	54a8e654-fe52-48ce-b3ea-0d05adca5861	link/OLD_1	1	LinkCreated	1	2026-12-25 15:39:23.832853+00	root	b83a832d-3d10-4a19-9015-db1c6cfe3a25	\N	\N	1	\\x66d3c97027b1fd9d05ed8cc17fd2d1b3	\\x2f471007076b2bd8100a891ebbc7929fb45b80ab6ac284b123e2e2324043c5d7	{"code":"OLD_1","codeKind":"imported","owner":"root","destination":"https://partner.example/over","title":"","tags":[],"startsAt":null,"expiresAt":"2020-01-01T00:00:00Z","redirectType":302,"importedCreatedAt":"2019-03-02T09:00:00Z"}
+19	2c80b07a-b64a-40e0-b3bf-f73f8a409154	link/mH6ccaN	1	LinkCreated	1	2026-12-25 15:39:23.832853+00	root	b83a832d-3d10-4a19-9015-db1c6cfe3a25	import·a6f3e50d7bf2354d444481a0baf38657·0	\\xa6f3e50d7bf2354d444481a0baf3865724ad635412be4a56223eb6c2fa2bc80f	1	\\xee0b18195c00bb078be2c481fc689cbe	\\x9de63cb48c513c5209bcb7e71a9ee96a87a7dee6eec7749ee39af1db6bac60d2	{"code":"mH6ccaN","codeKind":"generated","owner":"root","destination":"https://partner.example/no-code","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302}
+20	e2637fc2-c15b-46d9-94de-4db6c509b777	key/wez7v2ajgzdl	1	KeyIssued	1	2026-12-25 15:39:23.856129+00	operator:root	\N	\N	\N	1	\\xe71c5dc066461995ec09c16e150640d9	\\x5a8adcfd7337e94fe4e5425b6a56114c14e16a195e6125149d9a82f2b7ac2a43	{"keyId":"wez7v2ajgzdl","subject":"leaver","roles":["analyst"],"expiresAt":null}
+21	88442312-02e8-4c88-bd67-30e5b777cbe6	key/wez7v2ajgzdl	2	KeyRevoked	1	2026-12-25 15:39:23.885238+00	operator:root	\N	\N	\N	1	\\xa71e5ebe66296fafafd27ae928ed1471	\\xcf28d26a5bec0b9cd0c373a4eade5526165b41f1db7cb0b0f0530b55a95ecd70	{"keyId":"wez7v2ajgzdl"}
+22	a5d0fd2a-53d4-443d-8577-ab52930547e0	link/mCR4zZc	1	LinkCreated	1	2026-12-25 15:39:23.891072+00	growth	82cb796b-a56c-4096-8329-b794868c32b8	37bbfa10-bfa3-4c96-b4ed-8c95c7383f91	\\xb75a834d8c94c950a3ee9ac7a2b9330f735eca703579da99b476cd66a6e87189	1	\\x5e79c40af0fd8ba62a331d24ccc1cf78	\\xe0f0d929cf865d57c6e99bea67a538e1d05c1dd0b34037ea38cc245008aa6fa1	{"code":"mCR4zZc","codeKind":"generated","owner":"growth","destination":"https://partner.example/spring","title":"","tags":[],"startsAt":"2998-01-01T00:00:00Z","expiresAt":null,"redirectType":302}
+23	22eaf0d7-6db0-4552-87a9-364f05575956	link/OOyEoJR	1	LinkCreated	1	2026-12-25 15:39:23.896343+00	growth	2783ad4c-0d7a-4e0b-bb38-84b0307e4203	3101d4a0-0100-4e82-8b85-641541004a55	\\x713e9338419c4f7ee945ec48e7408ed44e3e0b26dc399ae214c91646eca012d6	1	\\x9da63f45ce03295a44062886d349a1ba	\\x93071e0f7767874822d524bd724baeebeef110984eebf6b5994d5551e6a0a1e8	{"code":"OOyEoJR","codeKind":"generated","owner":"growth","destination":"https://partner.example/spring","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":301}
 \.
 
 
@@ -575,7 +575,7 @@ COPY public.events ("position", id, stream, version, type, schema_version, occur
 --
 
 COPY public.host_requests (host, requester, reason, requested_at, "position") FROM stdin;
-wanted.example	mia	A campaign	2026-12-25 15:30:13.759391+00	5
+wanted.example	growth	A campaign	2026-12-25 15:39:23.77926+00	5
 \.
 
 
@@ -584,8 +584,8 @@ wanted.example	mia	A campaign	2026-12-25 15:30:13.759391+00	5
 --
 
 COPY public.hosts (host, status, approver, approved_at, review_due, note, allowed_params, denied_paths, timeless_links) FROM stdin;
-former.example	revoked	root	2026-12-25 15:30:13.769187+00	2999-01-01		{}	{}	0
-partner.example	approved	root	2026-12-25 15:30:13.76517+00	2999-01-01	Ours	{code}	{/out}	3
+former.example	revoked	root	2026-12-25 15:39:23.78924+00	2999-01-01		{}	{}	0
+partner.example	approved	root	2026-12-25 15:39:23.785838+00	2999-01-01	Ours	{code}	{/out}	3
 \.
 
 
@@ -594,13 +594,13 @@ partner.example	approved	root	2026-12-25 15:30:13.76517+00	2999-01-01	Ours	{code
 --
 
 COPY public.links (code, fold, code_kind, owner, destination, host, title, tags, redirect_type, starts_at, expires_at, created_at, "position", disabled_at, takedown, imported_clicks, version, search) FROM stdin;
-djCqdhk	djcqdhk	generated	mia	https://former.example/	former.example		{}	302	\N	\N	2026-12-25 15:30:13.773152+00	9	2026-12-25 15:30:13.782356+00	t	\N	2	djcqdhk\n\nhttps://former.example/
-Sale	sale	alias	mia	https://partner.example/summer	partner.example	Frühling 春	{print,2030}	302	\N	2999-01-01 00:00:00+00	2026-12-25 15:30:13.786207+00	12	\N	f	\N	5	sale\nfrZMKYhling ZNJVBY\nhttps://partner.example/summer
+f92kWog	f92kwog	generated	growth	https://former.example/	former.example		{}	302	\N	\N	2026-12-25 15:39:23.79373+00	9	2026-12-25 15:39:23.802976+00	t	\N	2	f92kwog\n\nhttps://former.example/
+Sale	sale	alias	growth	https://partner.example/summer	partner.example	Frühling 春	{print,2030}	302	\N	2999-01-01 00:00:00+00	2026-12-25 15:39:23.809311+00	12	\N	f	\N	5	sale\nfrZMKYhling ZNJVBY\nhttps://partner.example/summer
 old_1	old_1	imported	root	https://partner.example/old	partner.example		{}	302	\N	\N	2019-03-01 09:00:00+00	17	\N	f	1234	1	old_1\n\nhttps://partner.example/old
 OLD_1	old_1	imported	root	https://partner.example/over	partner.example		{}	302	\N	2020-01-01 00:00:00+00	2019-03-02 09:00:00+00	18	\N	f	\N	1	old_1\n\nhttps://partner.example/over
-G8FXRSg	g8fxrsg	generated	root	https://partner.example/no-code	partner.example		{}	302	\N	\N	2026-12-25 15:30:13.80488+00	19	\N	f	\N	1	g8fxrsg\n\nhttps://partner.example/no-code
-B1kcy5c	b1kcy5c	generated	mia	https://partner.example/spring	partner.example		{}	302	2998-01-01 00:00:00+00	\N	2026-12-25 15:30:13.854547+00	22	\N	f	\N	1	b1kcy5c\n\nhttps://partner.example/spring
-v68f65f	v68f65f	generated	mia	https://partner.example/spring	partner.example		{}	301	\N	\N	2026-12-25 15:30:13.857974+00	23	\N	f	\N	1	v68f65f\n\nhttps://partner.example/spring
+mH6ccaN	mh6ccan	generated	root	https://partner.example/no-code	partner.example		{}	302	\N	\N	2026-12-25 15:39:23.832853+00	19	\N	f	\N	1	mh6ccan\n\nhttps://partner.example/no-code
+mCR4zZc	mcr4zzc	generated	growth	https://partner.example/spring	partner.example		{}	302	2998-01-01 00:00:00+00	\N	2026-12-25 15:39:23.891072+00	22	\N	f	\N	1	mcr4zzc\n\nhttps://partner.example/spring
+OOyEoJR	ooyeojr	generated	growth	https://partner.example/spring	partner.example		{}	301	\N	\N	2026-12-25 15:39:23.896343+00	23	\N	f	\N	1	ooyeojr\n\nhttps://partner.example/spring
 \.
 
 
@@ -625,13 +625,13 @@ COPY public.projection_faults (name, reason, reported_at) FROM stdin;
 --
 
 COPY public.schema_migrations (id, version_id, is_applied, tstamp) FROM stdin;
-1	0	t	2026-12-25 15:30:13.455572
-2	1	t	2026-12-25 15:30:13.46046
-3	2	t	2026-12-25 15:30:13.470083
-4	3	t	2026-12-25 15:30:13.479467
-5	4	t	2026-12-25 15:30:13.489656
-6	5	t	2026-12-25 15:30:13.491831
-7	6	t	2026-12-25 15:30:13.500626
+1	0	t	2026-12-25 15:39:23.452321
+2	1	t	2026-12-25 15:39:23.457179
+3	2	t	2026-12-25 15:39:23.46687
+4	3	t	2026-12-25 15:39:23.477983
+5	4	t	2026-12-25 15:39:23.489889
+6	5	t	2026-12-25 15:39:23.492559
+7	6	t	2026-12-25 15:39:23.502034
 \.
 
 
