@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -141,8 +142,15 @@ func TestLosingAMasterOfAClusterGivesNoWrongAnswer(t *testing.T) {
 	r.Start(testapp.Database(toPostgres.URL()))
 	r.servesEveryone()
 	before := r.metric(r.Server, `lookups_total{tier="redis"}`)
-	testapp.Eventually(t, "the other masters take new links", func() bool {
-		r.answers(r, r.link(), 302)
+	var unvisited []domain.Code
+	testapp.Eventually(t, "the other masters take new links, and serve them", func() bool {
+		unvisited = slices.DeleteFunc(append(unvisited, r.link()), func(code domain.Code) bool {
+			stored := len(nodes[1].Keys(t.Context(), "ld:*:"+string(code.Fold())).Val()) > 0
+			if stored {
+				r.answers(r, code, 302)
+			}
+			return stored
+		})
 		return r.metric(r.Server, `lookups_total{tier="redis"}`) > before
 	})
 	toPostgres.Cut()
