@@ -7,19 +7,30 @@ import (
 
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/follow"
-	"linkdesk/projections/internal/rebuild"
 )
 
 // abandonedInterval is how often a projector looks for the copies of an interrupted rebuild.
 const abandonedInterval = 10 * time.Minute
 
-// DropAbandonedCopies drops what an interrupted rebuild of links has left. Nothing keeps those tables up to date, so
-// no redaction reaches them.
-func (m *Maintenance) DropAbandonedCopies(ctx context.Context) error {
+// DropAbandonedCopies drops what interrupted rebuilds have left and cannot be resumed from, such as tables that hold a
+// text which has since been redacted.
+func (m *Maintenance) DropAbandonedCopies(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, follow.StoreTimeout)
 	defer cancel()
-	if err := rebuild.DropAbandoned(ctx, m.pool, checkpoint.LinksName); err != nil {
-		return fmt.Errorf("drop the tables of an interrupted rebuild: %w", err)
+	for _, set := range m.tableSets() {
+		if failure := set.DropOutdated(ctx, m.pool); failure != nil {
+			err = fmt.Errorf("drop the tables of an interrupted rebuild of %s: %w", set.Name, failure)
+		}
+	}
+	return err
+}
+
+// ForgetRebuild drops what an interrupted rebuild of a projection has left, so that the next starts from the beginning.
+func (m *Maintenance) ForgetRebuild(ctx context.Context, name Name) error {
+	for _, set := range m.tableSets() {
+		if set.Name == checkpoint.Name(name) {
+			return set.Drop(ctx, m.pool)
+		}
 	}
 	return nil
 }

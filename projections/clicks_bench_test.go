@@ -125,13 +125,13 @@ func makeClicks(b *testing.B, writer, reader *pgxpool.Pool) {
 	if packed > 0 {
 		b.Logf("packed %d days, in %s each", packed, time.Since(began)/time.Duration(packed))
 	}
-	_, err = reader.Exec(ctx, `VACUUM ANALYZE links, click_days, click_months, click_packs`) // as autovacuum soon would
+	_, err = reader.Exec(ctx, `VACUUM ANALYZE links, click_days, click_packs`) // as autovacuum soon would
 	require.NoError(b, err)
 
 	var raw, tallies, packs float64
 	require.NoError(b, reader.QueryRow(ctx, `
 		SELECT (SELECT sum(pg_total_relation_size(relid)) FROM pg_partition_tree('click_batches')) / $1,
-			(pg_total_relation_size('click_days') + pg_total_relation_size('click_months')) / $1,
+			pg_total_relation_size('click_days') / $1,
 			pg_total_relation_size('click_packs') / $1`, float64(*benchClicks)).Scan(&raw, &tallies, &packs))
 	b.Logf("bytes a click: %.1f raw, %.1f in tallies, %.1f in packs", raw, tallies, packs)
 }

@@ -22,12 +22,13 @@ func TestEveryFilterGivesTheSameLinksInBothDirectionsHoweverFarApart(t *testing.
 	r := newRig(t)
 	r.tamper(`
 		INSERT INTO links (code, fold, code_kind, owner, team, destination, host, title, tags, redirect_type, created_at,
-			position, takedown, version, search, plain_version)
+			position, takedown, version, search, plain_version, partition)
 		SELECT n, n, 'imported', CASE WHEN n % 50 = 0 THEN 'ben' ELSE 'mia' END,
 			CASE WHEN n % 4 = 0 THEN 'growth' ELSE '' END,
 			'https://a.example/' || CASE WHEN marked THEN '?utm_medium=print' ELSE '' END, 'a.example', '',
 			CASE WHEN marked THEN '{rare}' ELSE '{}' END::text[], 302,
-			timestamptz '2020-01-01Z' + n / 3 * interval '1 second', n, false, 1, CASE WHEN marked THEN 'qz' ELSE '' END, 1
+			timestamptz '2020-01-01Z' + n / 3 * interval '1 second', n, false, 1, CASE WHEN marked THEN 'qz' ELSE '' END, 1,
+			partition_of(n::text)
 		FROM generate_series(1, 10600) AS n, LATERAL (SELECT n <= 2 OR n IN (100, 150, 600, 601, 10600) AS marked) AS m;
 		ANALYZE links`)
 	all := []domain.Code{"1", "2", "100", "150", "600", "601", "10600"}

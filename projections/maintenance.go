@@ -11,6 +11,7 @@ import (
 	"linkdesk/eventstore"
 	"linkdesk/projections/internal/catalog"
 	"linkdesk/projections/internal/clickstats"
+	"linkdesk/projections/internal/rebuild"
 	"linkdesk/projections/internal/resolvetable"
 	"linkdesk/projections/internal/tree"
 	"linkdesk/projections/internal/verify"
@@ -36,7 +37,8 @@ func NewMaintenance(pool *pgxpool.Pool, client redis.UniversalClient, logger *sl
 }
 
 // Rebuild builds a projection again from the start of its log, with the code that keeps it current, and returns
-// when the result serves. It may be interrupted at any point. It reports its position and the log's head as it goes.
+// when the result serves. It may be interrupted at any point, and then goes on from there the next time.
+// It reports its position and the log's head as it goes.
 func (m *Maintenance) Rebuild(ctx context.Context, name Name, report func(done, total int64)) error {
 	var err error
 	if name == ResolveName || name == LinksName {
@@ -51,7 +53,7 @@ func (m *Maintenance) Rebuild(ctx context.Context, name Name, report func(done, 
 	case LinksName:
 		err = catalog.Tables(m.log).Run(ctx, m.pool, m.logger, report)
 	case ClicksName:
-		if err = clickstats.Tables(m.logger).Run(ctx, m.pool, m.logger, report); err == nil {
+		if err = clickstats.Tables(m.pool, m.logger).Run(ctx, m.pool, m.logger, report); err == nil {
 			m.pack(ctx)
 		}
 	case TreeName:
@@ -63,6 +65,11 @@ func (m *Maintenance) Rebuild(ctx context.Context, name Name, report func(done, 
 		return fmt.Errorf("rebuild %s: %w", name, err)
 	}
 	return nil
+}
+
+// tableSets describes the projections that are rebuilt in copies of their tables.
+func (m *Maintenance) tableSets() []rebuild.TableSet {
+	return []rebuild.TableSet{catalog.Tables(m.log), clickstats.Tables(m.pool, m.logger), tree.Tables()}
 }
 
 // pack replaces the packs that a rebuild outdated. Reports are right without them, and a projector packs what is left.

@@ -113,7 +113,9 @@ func TestALinksProjectionFromAnotherLogIsRebuiltUnasked(t *testing.T) {
 	r := newRig(t)
 	r.Append(created("sale"))
 	r.catchUp()
-	r.Exec(`UPDATE links SET code = 'lost', fold = 'lost'; UPDATE checkpoints SET position = 9 WHERE name = 'links'`)
+	r.Exec(`UPDATE links SET code = 'lost', fold = 'lost', partition = partition_of('lost');
+		UPDATE link_partitions SET position = 9;
+		UPDATE checkpoints SET position = 9, split_position = 9 WHERE name = 'links'`)
 	r.run()
 	r.awaitStatus("it is rebuilt", func(p ProjectionStatus) bool { return p.Position == 1 && p.State(time.Now()) == "ok" })
 	assert.Empty(t, r.inLinks("lost"))

@@ -16,6 +16,7 @@ import (
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/clickstats"
 	"linkdesk/projections/internal/follow"
+	"linkdesk/projections/internal/partition"
 	"linkdesk/projections/internal/rebuild"
 	"linkdesk/projections/internal/tree"
 )
@@ -50,16 +51,18 @@ func (r *Runner) Run(ctx context.Context) error {
 	var group sync.WaitGroup
 	defer group.Wait()
 	defer stop()
+	group.Go(func() { r.clicks.Attend(ctx) })
 	group.Go(func() { r.sealUntil(ctx) })
 	group.Go(func() { r.packUntil(ctx) })
 	group.Go(func() { r.backfillUntil(ctx) })
 	group.Go(func() { r.dropAbandonedUntil(ctx) })
 	return follow.Run(ctx, r.pool, r.logger, r.metrics, r.resolve(), follow.Projection{
 		Name: checkpoint.LinksName, Topic: eventstore.Topic, Subscribe: r.log.NewFeed,
-		Consumer: catalog.Consumer(r.pool, r.log), Timeout: follow.StoreTimeout, Rebuild: r.rebuilder(LinksName),
+		Consumer: catalog.Consumer(r.pool, r.log), Timeout: follow.StoreTimeout,
+		Rebuild: r.partitionsRebuilder(catalog.Checkpoints(r.pool)),
 	}, follow.Projection{
 		Name: checkpoint.ClicksName, Topic: eventstore.ClickTopic, Subscribe: eventstore.NewClickLog(r.pool).NewFeed,
-		Consumer: r.clicks, Timeout: follow.LongStoreTimeout, Rebuild: r.rebuilder(ClicksName),
+		Consumer: r.clicks, Timeout: follow.LongStoreTimeout, Rebuild: r.partitionsRebuilder(clickstats.Checkpoints(r.pool)),
 	}, follow.Projection{
 		Name: checkpoint.TreeName, Consumer: follow.Round(tree.NewProjector(r.pool).Advance),
 		Timeout: follow.StoreTimeout, Rebuild: r.rebuilder(TreeName),
@@ -88,6 +91,16 @@ func (r *Runner) rebuilder(name Name) func(context.Context) error {
 			return err
 		}
 		return nil
+	}
+}
+
+// partitionsRebuilder is rebuilder for a projection whose partitions have stamps of their own.
+func (r *Runner) partitionsRebuilder(of partition.Checkpoints) func(context.Context) error {
+	return func(ctx context.Context) error {
+		if err := of.Distrust(ctx); err != nil {
+			return err
+		}
+		return r.rebuilder(Name(of.Name))(ctx)
 	}
 }
 

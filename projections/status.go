@@ -8,8 +8,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"linkdesk/eventstore"
+	"linkdesk/projections/internal/catalog"
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/clickstats"
+	"linkdesk/projections/internal/partition"
 )
 
 // Status is how the log and its projections stand.
@@ -71,6 +73,39 @@ func (m *Maintenance) Status(ctx context.Context) (Status, error) {
 		}
 	}
 	return Status{Head: head, Projections: all, Now: now}, err
+}
+
+// PartitionStatus is how one partition of links or clicks stands.
+type PartitionStatus struct {
+	Partition int
+	ProjectionStatus
+}
+
+// Partitions returns how each partition of links and clicks stands. One that cannot be read has that as its Fault.
+func (m *Maintenance) Partitions(ctx context.Context) (all []PartitionStatus, err error) {
+	linksHead, err := m.log.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	clicksHead, err := eventstore.NewClickLog(m.pool).Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	add := func(of partition.Checkpoints, head int64) {
+		s, unread := of.Read(ctx)
+		for _, id := range partition.All() {
+			p := ProjectionStatus{Name: Name(of.Name), Progress: Progress{Stamp: checkpoint.Unstamped()}}
+			if at, known := s.Partitions[id]; known {
+				p.Progress, p.Lag = Progress{at.Position, at.Stamp}, max(0, head-at.Position)
+			} else {
+				p.Fault = unread.Error()
+			}
+			all = append(all, PartitionStatus{int(id), p})
+		}
+	}
+	add(catalog.Checkpoints(m.pool), linksHead.Position)
+	add(clickstats.Checkpoints(m.pool), clicksHead)
+	return all, nil
 }
 
 // State is "halted", "ok", or "behind" if no projector has proved it fresh lately. Pass it Status.Now.

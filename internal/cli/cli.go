@@ -35,7 +35,7 @@ func Run(ctx context.Context, env Environment) int {
 		SilenceErrors: true,
 	}
 	root.AddCommand(devCommand(env), serveCommand(env), migrateCommand(env), tokenCommand(env),
-		statusCommand(env), rebuildCommand(env), verifyCommand(env), eventsCommand(env),
+		statusCommand(env), rebuildCommand(env), distributeCommand(env), verifyCommand(env), eventsCommand(env),
 		linkCommand(env), hostCommand(env), exportCommand(env), importCommand(env), versionCommand(env))
 	root.AddCommand(slices.Concat(domainCommands(env), peopleCommands(env), bulkCommands(env))...)
 	root.AddCommand(keygenCommand(env), verifierKeyCommand(env), witnessCommand(env))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strconv"
 	"time"
 
@@ -20,23 +21,34 @@ type statusReport struct {
 	Position    int64              `json:"position"`
 	Head        string             `json:"head"` // the hash that --head takes
 	Projections []projectionReport `json:"projections"`
+	Partitions  []projectionReport `json:"partitions,omitempty"`
 }
 
 type projectionReport struct {
-	Name     projections.Name `json:"name"`
-	State    string           `json:"state"`
-	Position int64            `json:"position"`
-	Lag      int64            `json:"lag"`
-	Stamp    *time.Time       `json:"stamp"`
-	Reason   *string          `json:"reason"`
+	Name      projections.Name `json:"name"`
+	Partition *int             `json:"partition,omitempty"`
+	State     string           `json:"state"`
+	Position  int64            `json:"position"`
+	Lag       int64            `json:"lag"`
+	Stamp     *time.Time       `json:"stamp"`
+	Reason    *string          `json:"reason"`
 }
 
 func statusCommand(env Environment) *cobra.Command {
 	cmd := newCommand("status", cobra.NoArgs,
 		"Show the log's head, and each projection's position, lag and reason for halting")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	withPartitions := cmd.Flags().Bool("partitions", false, "also show each partition of links and clicks")
 	return withStores(env, cmd, bothStores, app.OpenAuditor, func(o *app.Operator, c config.Config, _ []string) error {
-		status, err := o.Maintenance(c.Redis, env.logger(slog.LevelWarn)).Status(cmd.Context())
+		maintenance := o.Maintenance(c.Redis, env.logger(slog.LevelWarn))
+		var partitions []projections.PartitionStatus
+		if *withPartitions {
+			var err error
+			if partitions, err = maintenance.Partitions(cmd.Context()); err != nil {
+				return err
+			}
+		}
+		status, err := maintenance.Status(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -44,7 +56,7 @@ func statusCommand(env Environment) *cobra.Command {
 			fmt.Fprintf(env.Err, "Warning: the last event is dated %s ahead of Postgres's clock, and new events get its "+
 				"date. See \"Wrong clocks\" in the runbook.\n", ahead.Round(time.Minute))
 		}
-		report := newStatusReport(status)
+		report := newStatusReport(status, partitions)
 		if *asJSON {
 			return json.NewEncoder(env.Out).Encode(report)
 		}
@@ -52,19 +64,28 @@ func statusCommand(env Environment) *cobra.Command {
 	})
 }
 
-func newStatusReport(status projections.Status) statusReport {
+func newStatusReport(status projections.Status, partitions []projections.PartitionStatus) statusReport {
 	report := statusReport{Position: status.Head.Position, Head: status.Head.Hash.String()}
 	for _, p := range status.Projections {
-		line := projectionReport{Name: p.Name, State: p.State(status.Now), Position: p.Position, Lag: p.Lag}
-		if p.Stamp.Unix() > 0 {
-			line.Stamp = new(p.Stamp.UTC())
-		}
-		if p.Fault != "" {
-			line.Reason = &p.Fault
-		}
-		report.Projections = append(report.Projections, line)
+		report.Projections = append(report.Projections, newProjectionReport(p, status.Now))
+	}
+	for _, p := range partitions {
+		line := newProjectionReport(p.ProjectionStatus, status.Now)
+		line.Partition = &p.Partition
+		report.Partitions = append(report.Partitions, line)
 	}
 	return report
+}
+
+func newProjectionReport(p projections.ProjectionStatus, now time.Time) projectionReport {
+	line := projectionReport{Name: p.Name, State: p.State(now), Position: p.Position, Lag: p.Lag}
+	if p.Stamp.Unix() > 0 {
+		line.Stamp = new(p.Stamp.UTC())
+	}
+	if p.Fault != "" {
+		line.Reason = &p.Fault
+	}
+	return line
 }
 
 func (r statusReport) print(env Environment, now time.Time) error {
@@ -72,8 +93,11 @@ func (r statusReport) print(env Environment, now time.Time) error {
 		return err
 	}
 	t := newTable(env.Out, "PROJECTION", "POSITION", "LAG", "PROVED FRESH", "STATE")
-	for _, p := range r.Projections {
-		fresh, state := "never", p.State
+	for _, p := range slices.Concat(r.Projections, r.Partitions) {
+		name, fresh, state := string(p.Name), "never", p.State
+		if p.Partition != nil {
+			name += "/" + strconv.Itoa(*p.Partition)
+		}
 		if p.Stamp != nil {
 			fresh = now.Sub(*p.Stamp).Round(100*time.Millisecond).String() + " ago"
 		}
@@ -82,7 +106,7 @@ func (r statusReport) print(env Environment, now time.Time) error {
 		} else if state != "ok" {
 			state += ": it is catching up, or no projector is running"
 		}
-		t.row(string(p.Name), strconv.FormatInt(p.Position, 10), strconv.FormatInt(p.Lag, 10), fresh, state)
+		t.row(name, strconv.FormatInt(p.Position, 10), strconv.FormatInt(p.Lag, 10), fresh, state)
 	}
 	return t.flush()
 }
@@ -91,14 +115,23 @@ func rebuildCommand(env Environment) *cobra.Command {
 	cmd := newCommand("rebuild resolve|links|clicks|tree|all", cobra.ExactArgs(1),
 		"Build a projection again from its log, while the service runs",
 		"linkdesk rebuild links")
-	cmd.Long = cmd.Short + ".\nNo reader sees half a result, and it is safe to interrupt."
+	cmd.Long = cmd.Short + ".\nNo reader sees half a result. If it is interrupted, run it again to go on from there."
+	afresh := cmd.Flags().Bool("afresh", false, "start from the beginning, even after an interruption")
 	cmd.ValidArgs = []string{"resolve", "links", "clicks", "tree", "all"}
 	return withStores(env, cmd, bothStores, app.OpenOperator, func(o *app.Operator, c config.Config, args []string) error {
 		names := []projections.Name{projections.Name(args[0])}
 		if args[0] == "all" {
 			names = projections.Names()
 		}
-		return rebuildEach(cmd.Context(), env, o.Maintenance(c.Redis, env.logger(slog.LevelWarn)), names)
+		maintenance := o.Maintenance(c.Redis, env.logger(slog.LevelWarn))
+		if *afresh {
+			for _, name := range names {
+				if err := maintenance.ForgetRebuild(cmd.Context(), name); err != nil {
+					return err
+				}
+			}
+		}
+		return rebuildEach(cmd.Context(), env, maintenance, names)
 	})
 }
 

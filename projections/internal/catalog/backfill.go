@@ -24,6 +24,12 @@ const (
 func Backfill(ctx context.Context, pool *pgxpool.Pool) (filled int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, follow.StoreTimeout)
 	defer cancel()
+	// Citus cannot lock rows on several nodes, and never has to: the move to it fills in every row first.
+	var needed bool
+	err = pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM links WHERE `+needsBackfill+` LIMIT 1)`).Scan(&needed)
+	if !needed {
+		return 0, err
+	}
 	err = pgx.BeginTxFunc(ctx, pool, checkpoint.Projecting(), func(tx pgx.Tx) error {
 		rows, _ := tx.Query(ctx, `
 			SELECT `+linkColumns+` FROM links WHERE `+needsBackfill+`

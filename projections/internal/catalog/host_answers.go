@@ -51,17 +51,17 @@ func (p *projector) queueAnswers(ctx context.Context, writes *pgx.Batch, u follo
 }
 
 // backfillAnswers brings the two tables up to the checkpoint, a batch at a time while there is time.
-func (p *projector) backfillAnswers(ctx context.Context, upTo eventstore.Cursor, g follow.Goal) error {
+func (p *projector) backfillAnswers(ctx context.Context, upTo int64, g follow.Goal) error {
 	at, err := AnswersPosition(ctx, p.pool)
-	for more := true; err == nil && more && at < upTo.Position; more = !g.OutOfTime() {
+	for more := true; err == nil && more && at < upTo; more = !g.OutOfTime() {
 		var writes pgx.Batch
-		if at, err = p.queueAnswersBatch(ctx, &writes, at, upTo.Position); err != nil || writes.Len() == 0 {
+		if at, err = p.queueAnswersBatch(ctx, &writes, at, upTo); err != nil || writes.Len() == 0 {
 			break
 		}
 		err = pgx.BeginTxFunc(ctx, p.pool, checkpoint.Projecting(), func(tx pgx.Tx) error {
 			// The lock takes turns with other projectors, and with a rebuild's switch.
 			held, err := tx.Exec(ctx, `SELECT FROM checkpoints WHERE name = $1 AND position >= $2 FOR UPDATE`,
-				checkpoint.LinksName, upTo.Position)
+				checkpoint.LinksName, upTo)
 			if held.RowsAffected() == 0 {
 				return err
 			}

@@ -61,12 +61,12 @@ const isOverdue = `(status = 'approved' AND review_due < @today::text::date)`
 func (c *Catalog) Hosts(
 	ctx context.Context, filter HostFilter, after *domain.Host, limit int, now time.Time,
 ) ([]Host, error) {
-	rows, _ := c.pool.Query(ctx, selectHosts+`coalesce(version, 0), `+activeLinks+`
-		FROM hosts LEFT JOIN host_versions USING (host)
+	rows, _ := c.pool.Query(ctx, selectHosts+`coalesce(version, 0), active_links FROM `+withActiveLinks(`
+		SELECT hosts.*, version FROM hosts LEFT JOIN host_versions USING (host)
 		WHERE (host = @only OR @only = '' AND status = @status) AND host > coalesce(@after, '')
 			AND (@overdue::boolean IS NULL OR @overdue = `+isOverdue+`)
 			AND (strpos(host, @name) > 0 OR strpos(lower(note), lower(btrim(@search))) > 0)
-		ORDER BY host LIMIT @limit`,
+		ORDER BY host LIMIT @limit`)+` ORDER BY host`,
 		pgx.NamedArgs{
 			"only": filter.Only, "status": filter.Status, "overdue": filter.Overdue, "after": after, "limit": limit,
 			"at": now, "today": domain.DateOf(now), "name": domain.HostSearched(filter.Search), "search": filter.Search,
@@ -84,7 +84,8 @@ func (c *Catalog) Hosts(
 // ActiveLinks counts the links that redirect to a host now.
 func (c *Catalog) ActiveLinks(ctx context.Context, host domain.Host, now time.Time) (int64, error) {
 	var count int64
-	err := c.pool.QueryRow(ctx, `SELECT coalesce((SELECT `+activeLinks+` FROM hosts WHERE host = @host), 0)`,
+	err := c.pool.QueryRow(ctx,
+		`SELECT coalesce(max(active_links), 0) FROM `+withActiveLinks(`SELECT * FROM hosts WHERE host = @host`),
 		pgx.NamedArgs{"host": host, "at": now}).Scan(&count)
 	return count, err
 }
@@ -102,7 +103,7 @@ func (c *Catalog) HostNames(ctx context.Context) ([]domain.Host, error) {
 // HostRow is a row of hosts, as it is verified.
 type HostRow struct {
 	domain.Approval
-	TimelessLinks int64 // how far the stored count is from the links table's, which is 0 in a sound row
+	TimelessLinks int64
 }
 
 // WalkHosts reads every host in the order of its name, without its version.
@@ -110,5 +111,5 @@ func WalkHosts(ctx context.Context, tx pgx.Tx) (*eventstore.Walk[HostRow], error
 	return eventstore.NewWalk(ctx, tx, "host_rows", func(row pgx.CollectableRow) (h HostRow, err error) {
 		err = scanHost(row, &h.Approval, &h.TimelessLinks)
 		return h, err
-	}, selectHosts+`0, timeless_links - (`+hostsLinks+` AND `+isTimeless+`) FROM hosts ORDER BY host`)
+	}, selectHosts+`0, timeless_links FROM hosts ORDER BY host`)
 }

@@ -34,9 +34,10 @@ func (l lapsedLinks) Collect(to chan<- prometheus.Metric) {
 	now := time.Now()
 	err := l.catalog.pool.QueryRow(ctx, `
 		SELECT
-			coalesce(sum(`+activeLinks+`) FILTER (WHERE status = 'revoked'), 0),
-			coalesce(sum(`+activeLinks+`) FILTER (WHERE `+isOverdue+`), 0)
-		FROM hosts`, pgx.NamedArgs{"at": now, "today": domain.DateOf(now)}).Scan(&revoked, &overdue)
+			coalesce(sum(active_links) FILTER (WHERE status = 'revoked'), 0),
+			coalesce(sum(active_links) FILTER (WHERE status <> 'revoked'), 0)
+		FROM `+withActiveLinks(`SELECT * FROM hosts WHERE status = 'revoked' OR `+isOverdue),
+		pgx.NamedArgs{"at": now, "today": domain.DateOf(now)}).Scan(&revoked, &overdue)
 	if err == nil {
 		to <- prometheus.MustNewConstMetric(l.gauge, prometheus.GaugeValue, revoked, "revoked")
 		to <- prometheus.MustNewConstMetric(l.gauge, prometheus.GaugeValue, overdue, "overdue")

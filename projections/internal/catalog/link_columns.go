@@ -11,21 +11,24 @@ import (
 
 	"linkdesk/domain"
 	"linkdesk/eventstore"
+	"linkdesk/projections/internal/partition"
 )
 
 // Row is a row of links: a link, and the columns that are derived from it.
 type Row struct {
 	domain.Link
-	Fold   domain.Fold
-	Host   domain.Host
-	Search string
+	Partition partition.ID
+	Fold      domain.Fold
+	Host      domain.Host
+	Search    string
 	plainColumns
 	PlainVersion int // the version of the link that the plain columns were made from
 }
 
 // RowOf returns the row that the projector stores for a link.
 func RowOf(l domain.Link) Row {
-	return Row{l, l.Code.Fold(), l.Destination.Host(), searchText(l), plainOf(l), l.Version}
+	fold := l.Code.Fold()
+	return Row{l, partition.Of(fold), fold, l.Destination.Host(), searchText(l), plainOf(l), l.Version}
 }
 
 // fieldColumns hold the fields of domain.Link. A new field needs a line here and a migration. Writing and reading
@@ -51,6 +54,8 @@ var fieldColumns = []column{
 
 // rowColumns adds the derived columns, which serve lookups and searches.
 var rowColumns = slices.Concat(fieldColumns, []column{
+	converted("partition", "smallint", func(r *Row) *partition.ID { return &r.Partition },
+		func(id partition.ID) int16 { return int16(id) }),
 	text("fold", func(r *Row) *domain.Fold { return &r.Fold }),
 	text("host", func(r *Row) *domain.Host { return &r.Host }),
 	text("search", func(r *Row) *string { return &r.Search }),
@@ -117,12 +122,13 @@ func writeStatements() (insert, upsert string) {
 	var sources, updates []string
 	for i, c := range rowColumns {
 		sources = append(sources, fmt.Sprintf(c.source, fmt.Sprint("$", i+1)))
-		if c.name != "fold" && c.name != "code" {
+		if c.name != "partition" && c.name != "fold" && c.name != "code" {
 			updates = append(updates, c.name+" = excluded."+c.name)
 		}
 	}
 	insert = `INSERT INTO links (` + names(rowColumns) + `) SELECT ` + strings.Join(sources, ", ")
-	return insert, insert + ` ON CONFLICT (fold, code) DO UPDATE SET ` + strings.Join(updates, ", ")
+	// The key is named, because Citus needs the partition in it.
+	return insert, insert + ` ON CONFLICT ON CONSTRAINT links_pkey DO UPDATE SET ` + strings.Join(updates, ", ")
 }
 
 func queueRows(writes *pgx.Batch, statement string, rows []Row) {

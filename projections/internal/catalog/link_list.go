@@ -68,11 +68,17 @@ func (c *Catalog) list(
 	if len(links) > 0 {
 		beyond = way.beyond(new(KeyOf(links[len(links)-1])), args)
 	}
-	// The offset hides the order from the planner. Only places are sorted, which takes half as long as whole rows.
-	rest, err := read(`links WHERE ctid = ANY (ARRAY(
-		SELECT ctid FROM (
-			SELECT ctid, created_at, position FROM links WHERE `+conditions+` AND `+beyond+` OFFSET 0
-		) AS matches`+way.order()+` LIMIT @limit))`, limit-len(links))
+	// The offset hides the order from the planner. Only codes are sorted, which takes half as long as whole rows.
+	args["limit"] = limit - len(links)
+	rows, _ := c.pool.Query(ctx, `
+		SELECT code FROM (
+			SELECT code, created_at, position FROM links WHERE `+conditions+` AND `+beyond+` OFFSET 0
+		) AS matches`+way.order()+` LIMIT @limit`, pgx.QueryExecModeCacheDescribe, args)
+	codes, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	if err != nil {
+		return nil, fmt.Errorf("list links: %w", err)
+	}
+	rest, err := c.inOrder(ctx, LinkFilter{}, codes)
 	return append(links, rest...), err
 }
 

@@ -11,11 +11,21 @@ const (
 
 	// A timeless link is active whatever the time. Each row of hosts keeps a count of those, so that a query has to
 	// count only the links that have dates.
-	hasDates    = `(starts_at IS NOT NULL OR expires_at IS NOT NULL)`
-	isTimeless  = isEnabled + ` AND NOT ` + hasDates
-	hostsLinks  = `SELECT count(*) FROM links WHERE links.host = hosts.host`
-	activeLinks = `timeless_links + (` + hostsLinks + ` AND ` + hasDates + ` AND ` + isActive + `)`
+	hasDates   = `(starts_at IS NOT NULL OR expires_at IS NOT NULL)`
+	isTimeless = isEnabled + ` AND NOT ` + hasDates
 )
+
+// withActiveLinks is a FROM item with the rows of hosts that a query selects, and the column active_links.
+// The links are counted in a query of their own, since Citus cannot look into them for each row of another node.
+func withActiveLinks(selectHosts string) string {
+	return `(
+		WITH chosen AS MATERIALIZED (` + selectHosts + `)
+		SELECT chosen.*, timeless_links + coalesce(dated.links, 0) AS active_links FROM chosen LEFT JOIN (
+			SELECT host, count(*) AS links FROM links
+			WHERE host = ANY (ARRAY(SELECT host FROM chosen)) AND ` + hasDates + ` AND ` + isActive + ` GROUP BY host
+		) AS dated USING (host)
+	) AS hosts`
+}
 
 // timelessLink is isTimeless for the projector.
 func timelessLink(l domain.Link) bool {

@@ -1,7 +1,8 @@
-// Package catalog writes and queries the links projection: the tables links, hosts, host_requests, domains and teams.
+// Package catalog writes and queries the links projection.
 //
-// They share one checkpoint, and change with it in one transaction. Rows are written whole. The exceptions are
-// each host's count of timeless links, which is adjusted, and the search columns that Backfill fills in.
+// The tables links and link_counts are partitioned. Hosts, their requests, domains and teams are few, and go with the
+// checkpoint of the whole projection. Rows are written whole. The exceptions are the counts of timeless links, which
+// are adjusted, and the search columns that Backfill fills in.
 package catalog
 
 import (
@@ -15,7 +16,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"linkdesk/domain"
-	"linkdesk/projections/internal/checkpoint"
+	"linkdesk/projections/internal/partition"
 )
 
 // Catalog answers queries about links and hosts. It checks no permission.
@@ -26,7 +27,8 @@ func New(pool *pgxpool.Pool) *Catalog { return &Catalog{pool: pool} }
 
 // Link returns the link that code leads to, or the zero Link.
 func (c *Catalog) Link(ctx context.Context, code domain.Code) (domain.Link, error) {
-	rows, _ := c.pool.Query(ctx, `SELECT `+linkColumns+` FROM links WHERE fold = $1`, code.Fold())
+	rows, _ := c.pool.Query(ctx, `SELECT `+linkColumns+` FROM links WHERE partition = $1 AND fold = $2`,
+		partition.Of(code.Fold()), code.Fold())
 	family, err := pgx.CollectRows(rows, scanLink)
 	if err != nil {
 		return domain.Link{}, fmt.Errorf("read a link: %w", err)
@@ -74,7 +76,8 @@ func (f LinkFilter) Conditions() (string, pgx.NamedArgs) {
 		conditions = append(conditions, tagCondition(f.Tag, args))
 	}
 	if f.Code != "" {
-		conditions, args["fold"], args["code"] = append(conditions, "fold = @fold AND code = @code"), f.Code.Fold(), f.Code
+		conditions = append(conditions, "partition = @partition AND fold = @fold AND code = @code")
+		args["partition"], args["fold"], args["code"] = partition.Of(f.Code.Fold()), f.Code.Fold(), f.Code
 	}
 	if f.Host != "" {
 		conditions, args["host"] = append(conditions, "host = @host"), f.Host
@@ -124,28 +127,4 @@ func (c *Catalog) LinksTo(
 		return nil, fmt.Errorf("list a host's links: %w", err)
 	}
 	return links, nil
-}
-
-// LookUpLinks reads a family from the links table. No routes means that there is no such link as of the stamp.
-func LookUpLinks(ctx context.Context, db checkpoint.Querier, fold domain.Fold) (checkpoint.Lookup, error) {
-	rows, _ := db.Query(ctx, `
-		SELECT c.position, c.stamp, coalesce(l.code, ''), l.code_kind IS NOT DISTINCT FROM 'alias',
-			coalesce(l.destination, ''), coalesce(l.redirect_type, 0), l.starts_at, l.expires_at, l.disabled_at IS NOT NULL,
-			CASE WHEN l.takedown THEN 'takedown' WHEN l.disabled_at IS NOT NULL THEN 'owner' ELSE '' END
-		FROM checkpoints AS c LEFT JOIN links AS l ON l.fold = $2
-		WHERE c.name = $1`, checkpoint.LinksName, fold)
-	defer rows.Close()
-	var found checkpoint.Lookup
-	for rows.Next() {
-		var r domain.Route
-		err := rows.Scan(&found.Position, &found.Stamp,
-			&r.Code, &r.AnyCase, &r.Destination, &r.RedirectType, &r.StartsAt, &r.ExpiresAt, &r.Disabled, &r.DisableKind)
-		if err != nil {
-			return checkpoint.Lookup{}, err
-		}
-		if r.Code != "" {
-			found.Routes = append(found.Routes, r)
-		}
-	}
-	return found, rows.Err()
 }

@@ -47,12 +47,23 @@ func (c *Catalog) FirstAmong(ctx context.Context, filter LinkFilter, codes []str
 		return nil, err
 	}
 	slices.Sort(matches)
-	first, places := make([]string, min(limit, len(matches))), map[domain.Code]int{}
+	first := make([]string, min(limit, len(matches)))
 	for i := range first {
 		first[i] = codes[matches[i]]
-		places[domain.Code(first[i])] = i
 	}
-	links, err := pgx.CollectRows(families(ctx, c.pool, filter, first, linkColumns), scanLink)
+	return c.inOrder(ctx, filter, first)
+}
+
+// inOrder returns those of some links that match a filter, in the order of codes.
+func (c *Catalog) inOrder(ctx context.Context, filter LinkFilter, codes []string) ([]domain.Link, error) {
+	if len(codes) == 0 {
+		return nil, nil
+	}
+	places := make(map[domain.Code]int, len(codes))
+	for i, code := range codes {
+		places[domain.Code(code)] = i
+	}
+	links, err := pgx.CollectRows(families(ctx, c.pool, filter, codes, linkColumns), scanLink)
 	if err != nil {
 		return nil, fmt.Errorf("read links: %w", err)
 	}

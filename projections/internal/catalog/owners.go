@@ -2,7 +2,9 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -11,21 +13,19 @@ import (
 
 // AddressOwners lists the owners of links that may be e-mail addresses. It reads one index entry for each owner,
 // however many links they have.
-func (c *Catalog) AddressOwners(ctx context.Context) ([]domain.Subject, error) {
-	rows, _ := c.pool.Query(ctx, `
-		WITH RECURSIVE owners (owner) AS (
-			(SELECT owner FROM links ORDER BY owner LIMIT 1)
-			UNION ALL
-			SELECT next.owner FROM owners, LATERAL (
-				SELECT owner FROM links WHERE owner > owners.owner ORDER BY owner LIMIT 1
-			) AS next
-		)
-		SELECT owner FROM owners WHERE strpos(owner, '@') > 0`)
-	owners, err := pgx.CollectRows(rows, pgx.RowTo[domain.Subject])
-	if err != nil {
-		return nil, fmt.Errorf("list the owners of links: %w", err)
+func (c *Catalog) AddressOwners(ctx context.Context) (owners []domain.Subject, err error) {
+	for owner := domain.Subject(""); ; {
+		err := c.pool.QueryRow(ctx, `SELECT owner FROM links WHERE owner > $1 ORDER BY owner LIMIT 1`, owner).Scan(&owner)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return owners, nil
+		}
+		if err != nil {
+			return nil, fmt.Errorf("list the owners of links: %w", err)
+		}
+		if strings.Contains(string(owner), "@") {
+			owners = append(owners, owner)
+		}
 	}
-	return owners, nil
 }
 
 // LinksOf lists an owner's links newest first, starting after a link if one is given.

@@ -1,10 +1,12 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"time"
+	"math"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -13,27 +15,35 @@ import (
 	"linkdesk/eventstore"
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/follow"
+	"linkdesk/projections/internal/partition"
 	"linkdesk/projections/internal/rebuild"
 )
 
-// projector writes the projection's tables, which share a checkpoint.
+// projector writes the projection's tables.
 type projector struct {
-	pool   *pgxpool.Pool
-	log    *eventstore.Store
-	unseen bool // it writes a rebuild's copies, of which no process needs to hear
+	pool        *pgxpool.Pool
+	log         *eventstore.Store
+	checkpoints partition.Checkpoints
+	unseen      bool // it writes a rebuild's copies, of which no process needs to hear
+}
+
+// Checkpoints returns those of the projection.
+func Checkpoints(pool *pgxpool.Pool) partition.Checkpoints {
+	return partition.Checkpoints{Pool: pool, Name: checkpoint.LinksName, OnSplit: splitCounts}
 }
 
 // Consumer returns what keeps the live tables up to date.
 func Consumer(pool *pgxpool.Pool, log *eventstore.Store) follow.EventConsumer {
-	return follow.EventConsumer{Log: log, Pool: pool, Projector: &projector{pool: pool, log: log}}
+	return follow.EventConsumer{Log: log, Pool: pool, Projector: &projector{pool, log, Checkpoints(pool), false}}
 }
 
 // Tables describes the projection to a rebuild.
 func Tables(log *eventstore.Store) rebuild.TableSet {
 	return rebuild.TableSet{
-		Name: checkpoint.LinksName,
+		Name: checkpoint.LinksName, Partitioned: true,
 		Tables: []rebuild.Table{
 			{Name: "links", Columns: names(rowColumns)},
+			{Name: "link_counts", Columns: countColumns},
 			{Name: "hosts", Columns: hostColumns + ", timeless_links"},
 			{Name: "host_requests", Columns: requestColumns},
 			{Name: "host_answers", Columns: answerColumns},
@@ -42,141 +52,133 @@ func Tables(log *eventstore.Store) rebuild.TableSet {
 			{Name: "teams", Columns: teamColumns},
 		},
 		Builder: func(copies *pgxpool.Pool) follow.Round {
-			return follow.EventConsumer{Log: log, Pool: copies, Projector: &projector{copies, log, true}}.Advance
+			p := &projector{copies, log, Checkpoints(copies), true}
+			p.checkpoints.Lanes = rebuild.Lanes
+			return follow.EventConsumer{Log: log, Pool: copies, Projector: p}.Advance
+		},
+		// Nothing keeps the copies of an interrupted rebuild up to date, so no redaction reaches them.
+		Outdated: func(ctx context.Context, position int64) (bool, error) {
+			redacted, err := log.RedactedStreams(ctx, position, math.MaxInt64)
+			return len(redacted) > 0, err
 		},
 	}
 }
 
-// Apply implements follow.EventProjector.
+// Apply implements follow.EventProjector. It first tries the usual case, which needs no look at the checkpoints.
 func (p *projector) Apply(ctx context.Context, u follow.Update) (bool, error) {
-	if moved, err := p.write(ctx, u); moved || err != nil {
-		return moved, err
-	}
-	at, _, err := checkpoint.OfLinks(ctx, p.pool)
-	return at.Position >= u.To.Position, err
-}
-
-// write reports false if the update does not follow the checkpoint.
-func (p *projector) write(ctx context.Context, u follow.Update) (bool, error) {
-	var writes pgx.Batch
-	queueHosts(&writes, u) // first, since queueLinks counts in their rows
-	queueLinks(&writes, u)
-	queueDomains(&writes, u)
-	queueTeams(&writes, u)
-	if err := p.queueAnswers(ctx, &writes, u); err != nil {
-		return false, fmt.Errorf("work out what became of requests for hosts: %w", err)
-	}
-	if err := p.queueRedactedAnswers(ctx, &writes, u); err != nil {
-		return false, fmt.Errorf("redact the answered requests for hosts: %w", err)
-	}
-	if !p.unseen {
-		checkpoint.QueueChange(&writes, checkpoint.LinksName, u.To.Position, maps.Keys(u.Families))
-	}
-
-	var moved bool
-	err := pgx.BeginTxFunc(ctx, p.pool, checkpoint.Projecting(), func(tx pgx.Tx) error {
-		result, err := tx.Exec(ctx, `
-			UPDATE checkpoints SET position = $4, hash = $5 WHERE name = $1 AND position = $2 AND hash = $3`,
-			checkpoint.LinksName, u.From.Position, u.From.Hash[:], u.To.Position, u.To.Hash[:])
-		if moved = result.RowsAffected() == 1; !moved {
-			return err
+	for step := partition.Entirely(u.From, u.To.Position); ; {
+		if moved, err := p.write(ctx, step, u); moved.Whole || err != nil {
+			return moved.Whole, err
 		}
-		return tx.SendBatch(ctx, &writes).Close()
-	})
-	if err != nil {
-		return false, fmt.Errorf("apply events %d to %d: %w", u.From.Position+1, u.To.Position, err)
+		s, err := p.checkpoints.ReadSplit(ctx)
+		steps := s.Steps(partition.Everything(), u.To.Position)
+		next := slices.IndexFunc(steps, func(s partition.Step) bool { return s.From == u.From && s.Limit == u.To.Position })
+		if next < 0 {
+			return s.Whole.Position >= u.To.Position, err
+		}
+		step = steps[next]
 	}
-	return moved, nil
 }
 
 // Advance implements follow.EventProjector.
 func (p *projector) Advance(ctx context.Context, g follow.Goal) (int64, error) {
-	for {
-		at, _, err := checkpoint.OfLinks(ctx, p.pool)
+	position, err := p.checkpoints.Advance(ctx, partition.Round{
+		Goal: g, Share: partition.Everything(), Holds: p.log.Holds,
+		Take: func(ctx context.Context, step partition.Step) error { return p.take(ctx, step, g) },
+	})
+	if err == nil && position >= g.Head {
+		err = p.backfillAnswers(ctx, position, g) // after the stamps, which redirects wait for
+	}
+	return position, err
+}
+
+// take goes on with a step until it ends, time runs out, or another projector moves a part of it.
+func (p *projector) take(ctx context.Context, step partition.Step, g follow.Goal) error {
+	g.Head = step.Limit
+	for u, err := range follow.UpdatesTowards(ctx, p.log, step.From, g) {
 		if err != nil {
-			return g.Head, err
+			return err
 		}
-		if at.Position >= g.Head {
-			if err := p.stamp(ctx, at, g.Noted); err != nil {
-				return at.Position, err
-			}
-			return at.Position, p.backfillAnswers(ctx, at, g) // after the stamp, which redirects wait for
+		moved, err := p.write(ctx, step, u)
+		if err != nil || moved.Whole != step.Whole || len(moved.Partitions) < len(step.Partitions) {
+			return err
 		}
-		if g.OutOfTime() {
-			return at.Position, nil
-		}
-		for u, err := range follow.UpdatesTowards(ctx, p.log, at, g) {
-			var moved bool
-			if err == nil {
-				moved, err = p.write(ctx, u)
-			}
-			if err != nil {
-				return at.Position, err
-			}
-			if !moved {
-				break // another projector has moved the checkpoint
-			}
-			at = u.To
-		}
+		step.From = u.To
 	}
+	return nil
 }
 
-func (p *projector) stamp(ctx context.Context, at eventstore.Cursor, noted time.Time) error {
-	holds, err := p.log.Holds(ctx, at)
+// write applies an update to a step's share, and returns the part of that which it moved.
+func (p *projector) write(ctx context.Context, step partition.Step, u follow.Update) (partition.Share, error) {
+	var rest pgx.Batch
+	if step.Whole {
+		if err := p.queueWhole(ctx, &rest, step, u); err != nil {
+			return partition.Share{}, err
+		}
+	}
+	families := map[partition.ID][]domain.Family{}
+	for fold, family := range u.Families {
+		id := partition.Of(fold)
+		families[id] = append(families[id], family)
+	}
+	moved, err := p.checkpoints.Commit(ctx, step, u.To, func(ctx context.Context, tx pgx.Tx, share partition.Share) error {
+		var writes pgx.Batch
+		queueLinks(&writes, share.Partitions, families, u.From.Position)
+		if share.Whole {
+			writes.QueuedQueries = append(writes.QueuedQueries, rest.QueuedQueries...)
+		}
+		if writes.Len() == 0 {
+			return nil
+		}
+		return tx.SendBatch(ctx, &writes).Close()
+	})
+	if !p.unseen && !moved.Whole && len(moved.Partitions) > 0 {
+		// The whole may be waiting for a node that is down, and caches must not wait with it.
+		var notices pgx.Batch
+		checkpoint.QueueChange(&notices, checkpoint.PartitionsName, u.To.Position, maps.Keys(u.Families))
+		err = cmp.Or(err, p.pool.SendBatch(ctx, &notices).Close())
+	}
 	if err != nil {
-		return err
+		return moved, fmt.Errorf("apply events %d to %d: %w", u.From.Position+1, u.To.Position, err)
 	}
-	if !holds {
-		return eventstore.ErrForeignCursor
-	}
-	return checkpoint.Stamp(ctx, p.pool, checkpoint.LinksName, at.Position, noted)
+	return moved, nil
 }
 
-// queueLinks writes whole rows, and adjusts each host's count of timeless links. It inserts new links without
-// ON CONFLICT, which saves looking for their rows.
-func queueLinks(writes *pgx.Batch, u follow.Update) {
+// queueWhole queues what goes with the checkpoint of the whole projection.
+func (p *projector) queueWhole(ctx context.Context, writes *pgx.Batch, step partition.Step, u follow.Update) error {
+	queueHosts(writes, u)
+	queueHostCounts(writes, u, step.Entire)
+	queueDomains(writes, u)
+	queueTeams(writes, u)
+	if err := p.queueAnswers(ctx, writes, u); err != nil {
+		return fmt.Errorf("work out what became of requests for hosts: %w", err)
+	}
+	if err := p.queueRedactedAnswers(ctx, writes, u); err != nil {
+		return fmt.Errorf("redact the answered requests for hosts: %w", err)
+	}
+	if !p.unseen {
+		checkpoint.QueueChange(writes, checkpoint.LinksName, u.To.Position, maps.Keys(u.Families))
+	}
+	return nil
+}
+
+// queueLinks writes the whole rows of some partitions' families. It inserts the links that were created after a
+// position without ON CONFLICT, which saves looking for their rows.
+func queueLinks(writes *pgx.Batch, in partition.Set, families map[partition.ID][]domain.Family, after int64) {
 	var created, changed []Row
-	queueUncount(writes, u.Before)
-	timeless := map[domain.Host]int64{}
-	for _, family := range u.Families {
-		for _, link := range family {
-			row := RowOf(link)
-			if timelessLink(link) {
-				timeless[row.Host]++
-			}
-			if link.Position > u.From.Position {
-				created = append(created, row)
-			} else {
-				changed = append(changed, row)
+	for _, id := range in {
+		for _, family := range families[id] {
+			for _, link := range family {
+				if link.Position > after {
+					created = append(created, RowOf(link))
+				} else {
+					changed = append(changed, RowOf(link))
+				}
 			}
 		}
 	}
+	queueUncount(writes, in, changed)
 	queueRows(writes, insertRows, created)
 	queueRows(writes, upsertRows, changed)
-	for host, change := range timeless {
-		writes.Queue(`UPDATE hosts SET timeless_links = timeless_links + $2 WHERE host = $1`, host, change)
-	}
-}
-
-// queueUncount takes the timeless links out of their hosts' counts. It goes by the host in each stored row, which is
-// the one that was counted: a redaction may since have removed that host from the link's events.
-func queueUncount(writes *pgx.Batch, links []domain.Link) {
-	var folds, codes []string
-	for _, link := range links {
-		if timelessLink(link) {
-			folds, codes = append(folds, string(link.Code.Fold())), append(codes, string(link.Code))
-		}
-	}
-	if len(codes) == 0 {
-		return
-	}
-	// OFFSET 0 keeps the planner on the primary key.
-	writes.Queue(`
-		UPDATE hosts SET timeless_links = timeless_links - counted.links
-		FROM (
-			SELECT stored.host, count(*) AS links FROM unnest($1::text[], $2::text[]) AS link (fold, code),
-				LATERAL (SELECT host FROM links WHERE fold = link.fold AND code = link.code OFFSET 0) AS stored
-			GROUP BY stored.host
-		) AS counted
-		WHERE hosts.host = counted.host`, folds, codes)
+	queueCount(writes, created, changed)
 }

@@ -17,6 +17,9 @@ const (
 	// maxNoticeBytes is the most that NOTIFY takes.
 	maxNoticeBytes = 7999
 
+	// PartitionsName heads a notice about some partitions of links, which are ahead of the whole projection.
+	PartitionsName Name = "partitions"
+
 	rebuiltNotice = "rebuilt"
 	// AnnounceRebuilt is a statement that makes every process drop its cache, as a rebuild may have changed any link.
 	AnnounceRebuilt = "NOTIFY " + changesChannel + ", '" + rebuiltNotice + "'"

@@ -50,7 +50,7 @@ func BenchmarkViews(b *testing.B) {
 	for q := range quarters {
 		require.NoError(b, eventstore.NewClickLog(pool).Append(ctx, batchOf(draw(first+q, clicks/int(quarters)))))
 	}
-	require.NoError(b, Tables(quiet).Run(ctx, pool, quiet, unreported))
+	require.NoError(b, Tables(pool, quiet).Run(ctx, pool, quiet, unreported))
 
 	for _, c := range []struct{ name, query string }{
 		{"every link's totals", `code, sum(visitors) FROM analytics.daily_clicks`},

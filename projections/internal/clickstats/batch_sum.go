@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"linkdesk/domain"
 	"linkdesk/eventstore"
+	"linkdesk/projections/internal/partition"
 )
 
 // Two keys of tallies that no link can have.
@@ -23,39 +25,38 @@ const (
 
 	// One step reads until it has this much to write. Longer steps rewrite each row less often, but hold more
 	// memory: `make bench ARGS='-only memory'` shows how much.
-	stepRows  = 160_000
+	stepRows  = 120_000
 	stepCells = 2_000_000
 	stepTime  = 3 * time.Second
 )
 
-func monthOf(q domain.Quarter) domain.Quarter {
-	return q.Day() - domain.Quarter(q.Start().Day()-1)*quartersInDay
-}
-
-// clickSums is what a run of batches adds to the aggregates, or to the sealed days.
+// clickSums is what a run of batches adds to a share of the aggregates, or to the sealed days.
 type clickSums struct {
 	from, to int64 // positions in the click log
+	share    partition.Share
 	labels   *labels
 	days     *additions
-	months   *additions       // nil when sealing
 	setAside map[int64]string // the reason, by position
 	// arrivals is how many counts had been added to days at the end of each batch.
 	arrivals []uint32
 	// wholeDaysBefore is where the time within a row stops being kept.
 	wholeDaysBefore domain.Quarter
+
+	// finish lists the rows of links by partition, and the others apart.
+	keys        map[partition.ID][]tallyKey
+	serviceKeys []tallyKey
 }
 
-func newClickSums(from int64) *clickSums {
+func newClickSums(from int64, share partition.Share) *clickSums {
 	l := newLabels()
 	return &clickSums{
-		from: from, to: from, labels: l, setAside: map[int64]string{},
-		days: newAdditions("click_days", l), months: newAdditions(monthsTable, l),
+		from: from, to: from, share: share, labels: l, setAside: map[int64]string{}, days: newAdditions("click_days", l),
 	}
 }
 
 func newSealedSums(from int64, before time.Time) *clickSums {
-	s := newClickSums(from)
-	s.days.table, s.months, s.wholeDaysBefore = "sealed_click_days", nil, domain.QuarterOf(before)
+	s := newClickSums(from, partition.Everything())
+	s.days.table, s.wholeDaysBefore = "sealed_click_days", domain.QuarterOf(before)
 	return s
 }
 
@@ -82,14 +83,11 @@ func (s *clickSums) readFrom(
 	}
 }
 
-func (s *clickSums) full() bool { return s.rows() >= stepRows || s.days.cells >= stepCells }
+func (s *clickSums) full() bool { return len(s.days.rows) >= stepRows || s.days.cells >= stepCells }
 
-func (s *clickSums) rows() int {
-	rows := len(s.days.rows)
-	if s.months != nil {
-		rows += len(s.months.rows)
-	}
-	return rows
+// has reports whether a link is in the share.
+func (s *clickSums) has(code domain.Code) bool {
+	return len(s.share.Partitions) == partition.Count || s.share.Partitions.Has(partition.Of(code))
 }
 
 // addBatch reports false for a batch that is not the next. One that cannot be read counts as lost when it arrived.
@@ -107,6 +105,9 @@ func (s *clickSums) addBatch(record eventstore.ClickRecord) bool {
 	}
 	region := s.labels.of(byRegion, batch.Region)
 	for _, c := range batch.Counts {
+		if !s.share.Whole && !s.has(c.Code) {
+			continue
+		}
 		if c.Bot {
 			s.addClicks(c.Code, c.Quarter, c.Clicks, label(bots))
 			continue
@@ -118,26 +119,31 @@ func (s *clickSums) addBatch(record eventstore.ClickRecord) bool {
 			under = append(under, s.labels.of(bySource, string(c.Source)))
 		}
 		s.addClicks(c.Code, c.Quarter, c.Clicks, under...)
-		if s.months != nil {
-			s.addToMonth(c.Code, c.Quarter, c.Clicks)
-		}
 	}
 	for _, gone := range batch.Gone {
 		s.addClicks(gone.Code, gone.Quarter, gone.Visits, s.labels.of(goneVisits, ""))
 	}
 	for _, visitors := range batch.Visitors {
-		s.days.addVisitors(visitors)
+		if s.has(visitors.Code) {
+			s.days.addVisitors(visitors)
+		}
 	}
 	for _, loss := range batch.Dropped {
-		s.addToRow(lostClicks, quartersInDay, loss.Quarter, loss.Clicks, label(people))
+		if s.share.Whole {
+			s.addToRow(lostClicks, quartersInDay, loss.Quarter, loss.Clicks, label(people))
+		}
 	}
 	s.arrivals = append(s.arrivals, s.days.arrivals)
 	return true
 }
 
 func (s *clickSums) addClicks(code domain.Code, q domain.Quarter, clicks int64, labels ...label) {
-	s.addToRow(code, quartersInDay, q, clicks, labels...)
-	s.addToRow(everyLink, quartersInHour, q, clicks, labels...)
+	if s.has(code) {
+		s.addToRow(code, quartersInDay, q, clicks, labels...)
+	}
+	if s.share.Whole {
+		s.addToRow(everyLink, quartersInHour, q, clicks, labels...)
+	}
 }
 
 // addToRow uses the same rows when sealing, so that the cap on referrers keeps the same ones.
@@ -150,20 +156,38 @@ func (s *clickSums) addToRow(code domain.Code, span, q domain.Quarter, clicks in
 	s.days.add(key, int(slot), clicks, labels...)
 }
 
-func (s *clickSums) addToMonth(code domain.Code, q domain.Quarter, clicks int64) {
-	month := monthOf(q)
-	s.months.add(tallyKey{code, month}, int((q-month)/quartersInDay), clicks, label(people))
-}
-
-func (s *clickSums) write(ctx context.Context, tx pgx.Tx) error {
+// finish gets the sums ready for write, which may then run for several shares at once.
+func (s *clickSums) finish(ctx context.Context, pool *pgxpool.Pool) error {
 	var uncappedThrough int64
-	if err := tx.QueryRow(ctx, `SELECT uncapped_through FROM click_seal`).Scan(&uncappedThrough); err != nil {
+	if err := pool.QueryRow(ctx, `SELECT uncapped_through FROM click_seal`).Scan(&uncappedThrough); err != nil {
 		return err
 	}
 	if batches := min(uncappedThrough, s.to) - s.from; batches > 0 {
 		s.days.uncapped = s.arrivals[batches-1]
 	}
-	if err := s.days.write(ctx, tx); err != nil || s.months == nil {
+	s.keys = map[partition.ID][]tallyKey{}
+	for key := range s.days.rows {
+		if key.code == everyLink || key.code == lostClicks {
+			s.serviceKeys = append(s.serviceKeys, key)
+		} else {
+			id := partition.Of(key.code)
+			s.keys[id] = append(s.keys[id], key)
+		}
+	}
+	return nil
+}
+
+// write is the projection's partition.Write.
+func (s *clickSums) write(ctx context.Context, tx pgx.Tx, share partition.Share) error {
+	var keys []tallyKey
+	for _, id := range share.Partitions {
+		keys = append(keys, s.keys[id]...)
+	}
+	w := s.days.writer(tx)
+	if err := w.write(ctx, share.Partitions, keys); err != nil {
+		return err
+	}
+	if err := addDayVisitors(ctx, tx, w.gained); err != nil || !share.Whole {
 		return err
 	}
 	for position, reason := range s.setAside {
@@ -172,5 +196,5 @@ func (s *clickSums) write(ctx context.Context, tx pgx.Tx) error {
 			return err
 		}
 	}
-	return s.months.write(ctx, tx)
+	return w.writeAnywhere(ctx, s.serviceKeys)
 }

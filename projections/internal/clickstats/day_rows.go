@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"linkdesk/domain"
+	"linkdesk/projections/internal/partition"
 )
 
 const (
@@ -28,11 +29,18 @@ type dayRow struct {
 
 // rowsOf looks up the rows of some keys that can hold clicks of a range.
 func rowsOf(ctx context.Context, tx pgx.Tx, codes []string, in Range) pgx.Rows {
-	// The offset keeps the lookup by key. The caller has weighed that against reading whole days.
+	var among partition.Set
+	for _, code := range codes {
+		if id := partition.Of(code); !among.Has(id) {
+			among = append(among, id)
+		}
+	}
+	// The subquery hides how many codes there are, which keeps the lookup by key. The caller has weighed that against
+	// reading whole days.
 	rows, _ := tx.Query(ctx, `
-		SELECT days.* FROM unnest($1::text[]) AS wanted (code), LATERAL (
-			SELECT `+dayRowColumns+` FROM click_days WHERE code = wanted.code AND start >= $2 AND start < $3 OFFSET 0
-		) AS days`, codes, in.firstDay().Start(), in.To.Start())
+		SELECT `+dayRowColumns+` FROM click_days
+		WHERE partition = ANY ($4) AND code = ANY (ARRAY(SELECT unnest($1::text[]))) AND start >= $2 AND start < $3`,
+		codes, in.firstDay().Start(), in.To.Start(), among)
 	return rows
 }
 

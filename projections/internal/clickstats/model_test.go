@@ -160,8 +160,8 @@ func (m *clickModel) seal(daysAhead int) int {
 }
 
 func (m *clickModel) rebuild() {
-	m.Exec(`TRUNCATE click_days, click_months`)
-	require.NoError(m.t, Tables(quiet).Run(m.t.Context(), m.pool, quiet, unreported))
+	m.Exec(`TRUNCATE click_days, click_visitors`)
+	require.NoError(m.t, Tables(m.pool, quiet).Run(m.t.Context(), m.pool, quiet, unreported))
 }
 
 func TestAnyRangeOfQuartersEqualsAPlainCount(t *testing.T) {
@@ -206,7 +206,8 @@ func TestSealingWaitsForARebuild(t *testing.T) {
 	m := newClickModel(t)
 	m.click(100)
 	m.project()
-	require.NoError(t, Tables(quiet).Run(t.Context(), m.pool, quiet, func(int64, int64) { assert.Zero(t, m.seal(92)) }))
+	sealsNothing := func(int64, int64) { assert.Zero(t, m.seal(92)) }
+	require.NoError(t, Tables(m.pool, quiet).Run(t.Context(), m.pool, quiet, sealsNothing))
 	m.check("rebuilt", 1, 2)
 }
 
@@ -217,7 +218,7 @@ func TestAReadOnlyRoleKeepsItsViewsThroughARebuild(t *testing.T) {
 	role := pgx.Identifier{uuid.NewString()}.Sanitize()
 	m.Exec(`CREATE ROLE ` + role + `; GRANT USAGE ON SCHEMA analytics TO ` + role +
 		`; GRANT SELECT ON ALL TABLES IN SCHEMA analytics TO ` + role)
-	for _, set := range []rebuild.TableSet{catalog.Tables(eventstore.New(m.pool)), Tables(quiet)} {
+	for _, set := range []rebuild.TableSet{catalog.Tables(eventstore.New(m.pool)), Tables(m.pool, quiet)} {
 		require.NoError(t, set.Run(t.Context(), m.pool, quiet, unreported))
 	}
 

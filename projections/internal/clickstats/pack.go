@@ -13,6 +13,7 @@ import (
 	"linkdesk/domain"
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/follow"
+	"linkdesk/projections/internal/partition"
 )
 
 const (
@@ -29,9 +30,9 @@ const (
 
 // storedDay is a UTC day that has rows in click_days.
 type storedDay struct {
-	// Range ends with the last hour that had a visit.
+	// Range ends with the day, or with the last hour that can have had a visit.
 	Range
-	// mark changes whenever one of the day's rows does. Every visit to a link also adds to a row of the whole service,
+	// mark changes whenever one of the day's rows has. Every visit to a link then adds to a row of the whole service,
 	// whichever release counts it, and a rebuild makes another table. So nothing has to tell a pack that it is outdated.
 	mark string
 	// packed says that the day has a pack which was made under that mark.
@@ -43,13 +44,23 @@ type storedDay struct {
 // storedDays lists the days that touch a range, oldest first.
 func storedDays(ctx context.Context, db checkpoint.Querier, in Range) ([]storedDay, error) {
 	rows, _ := db.Query(ctx, `
-		SELECT day, last_hour, days.mark, coalesce(packs.mark = days.mark, false), coalesce(packs.links, 0)
+		SELECT day, last_hour, mark, coalesce(pack_mark = mark, false), coalesce(links, 0)
 		FROM (
-			SELECT date_bin('24 hours', start, 'epoch') AS day, max(start) AS last_hour,
-				concat_ws(' ', $3::text, min(tableoid), sum(clicks), sum(bots), sum(gone), sum(visitors)) AS mark
-			FROM click_days WHERE code = '`+string(everyLink)+`' AND start >= $1 AND start < $2 GROUP BY 1
-		) AS days,
-		LATERAL (SELECT min(mark) AS mark, sum(link_count) AS links FROM click_packs WHERE start = day) AS packs
+			SELECT day, greatest(last_hour, least(date_bin('1 hour', now(), 'epoch'), day + interval '23 hours')) AS last_hour,
+				concat_ws(' ', $3::text, 'click_days'::regclass::oid, clicks, bots, gone, visitors) AS mark, pack_mark, links
+			FROM (
+				SELECT date_bin('24 hours', start, 'epoch') AS day, max(start) AS last_hour,
+					sum(clicks) AS clicks, sum(bots) AS bots, sum(gone) AS gone
+				FROM click_days WHERE code = '`+string(everyLink)+`' AND start >= $1 AND start < $2 GROUP BY 1
+			) AS service
+			LEFT JOIN (
+				SELECT start AS day, sum(visitors) AS visitors FROM click_visitors WHERE start >= $1 AND start < $2 GROUP BY 1
+			) AS visited USING (day)
+			LEFT JOIN (
+				SELECT start AS day, min(mark) AS pack_mark, sum(link_count) AS links FROM click_packs
+				WHERE start >= $1 AND start < $2 GROUP BY 1
+			) AS packs USING (day)
+		) AS days
 		ORDER BY day`, in.firstDay().Start(), (in.To + quartersInDay - 1).Day().Start(), packVersion)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (day storedDay, err error) {
 		var start, lastHour time.Time
@@ -85,18 +96,22 @@ func PackDue(ctx context.Context, pool *pgxpool.Pool, restPerWork int) (packed i
 	return packed, err
 }
 
-func pastDays(ctx context.Context, pool *pgxpool.Pool) ([]storedDay, error) {
+func pastDays(ctx context.Context, pool *pgxpool.Pool) (days []storedDay, err error) {
 	ctx, cancel := context.WithTimeout(ctx, follow.LongStoreTimeout)
 	defer cancel()
 	now, err := checkpoint.Now(ctx, pool)
 	if err != nil {
 		return nil, err
 	}
-	return storedDays(ctx, pool, Range{0, domain.QuarterOf(now.Add(-packDelay)).Day()})
+	err = pgx.BeginTxFunc(ctx, pool, partition.Anywhere(), func(tx pgx.Tx) error {
+		days, err = storedDays(ctx, tx, Range{0, domain.QuarterOf(now.Add(-packDelay)).Day()})
+		return err
+	})
+	return days, err
 }
 
-// packDay replaces a day's pack, and reports false if another process is packing. The rows and their mark come from
-// one snapshot, so a batch that is added meanwhile only outdates the pack.
+// packDay replaces a day's pack, and reports false if another process is packing. The mark is read no later than the
+// rows, so a batch that is added meanwhile only outdates the pack.
 func packDay(ctx context.Context, pool *pgxpool.Pool, start domain.Quarter, partSize int) (free bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, packTimeout)
 	defer cancel()

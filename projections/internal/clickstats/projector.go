@@ -1,19 +1,22 @@
 // Package clickstats adds the click log's batches to the stored tallies, answers queries from them, and seals the
 // batches that are past the retention.
 //
-// Tallies change in one transaction with their checkpoint, so each batch counts once. A batch that cannot be read is
-// set aside and counted as lost. The live projection, sealing and a rebuild all add with the same code.
+// A link's tallies change in one transaction with their partition's checkpoint, and those of the whole service with the
+// whole projection's, so each batch counts once. A batch that cannot be read is set aside and counted as lost. The live
+// projection, sealing and a rebuild all add with the same code.
 package clickstats
 
 import (
 	"context"
 	"fmt"
 	"log/slog"
+	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/ThreeDotsLabs/watermill/message"
-	"github.com/jackc/pgx/v5"
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -21,6 +24,7 @@ import (
 	"linkdesk/eventstore"
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/follow"
+	"linkdesk/projections/internal/partition"
 	"linkdesk/projections/internal/rebuild"
 )
 
@@ -35,49 +39,70 @@ const (
 
 // Projector adds the click log's batches to the aggregates.
 type Projector struct {
-	pool     *pgxpool.Pool
-	log      *eventstore.ClickLog
-	logger   *slog.Logger
-	setAside prometheus.Counter
+	pool        *pgxpool.Pool
+	log         *eventstore.ClickLog
+	checkpoints partition.Checkpoints
+	logger      *slog.Logger
+	setAside    prometheus.Counter
+	rowsWritten *prometheus.CounterVec
 
-	// working holds the projector to one connection beside its subscription's, so that clicks cannot crowd out links.
+	id      uuid.UUID
+	share   atomic.Pointer[partition.Share] // nil until it has attended
+	failing atomic.Bool                     // its last round failed
+
+	// working holds the projector to one step at a time, so that clicks cannot crowd links out of the pool.
 	// It guards the fields below.
 	working sync.Mutex
 	written int       // rows since the last rest
 	rested  time.Time // when that rest ends
 }
 
+// Checkpoints returns those of the projection.
+func Checkpoints(pool *pgxpool.Pool) partition.Checkpoints {
+	return partition.Checkpoints{Pool: pool, Name: checkpoint.ClicksName}
+}
+
 // NewProjector returns a Projector that reads and writes through pool.
 func NewProjector(pool *pgxpool.Pool, logger *slog.Logger, registry prometheus.Registerer) *Projector {
 	return &Projector{
-		pool: pool, log: eventstore.NewClickLog(pool), logger: logger,
+		pool: pool, log: eventstore.NewClickLog(pool), checkpoints: Checkpoints(pool), logger: logger, id: uuid.New(),
 		setAside: promauto.With(registry).NewCounter(prometheus.CounterOpts{
 			Name: "linkdesk_click_batches_set_aside_total", Help: "Click batches that could not be read.",
 		}),
+		rowsWritten: promauto.With(registry).NewCounterVec(prometheus.CounterOpts{
+			Name: "linkdesk_click_rows_written_total", Help: "Rows of links' tallies that this projector has written.",
+		}, []string{"partition"}),
 	}
 }
 
-// The columns of click_months, and those of click_days and sealed_click_days.
-const (
-	monthColumns = "start, clicks, bots, code, tally"
-	dayColumns   = monthColumns + ", measured, gone, visitors, extra, sketch"
-)
+// dayColumns are those of click_days and sealed_click_days.
+const dayColumns = "start, clicks, bots, code, tally, measured, gone, visitors, extra, sketch, partition"
 
 // Tables describes the projection to a rebuild.
-func Tables(logger *slog.Logger) rebuild.TableSet {
+func Tables(pool *pgxpool.Pool, logger *slog.Logger) rebuild.TableSet {
 	return rebuild.TableSet{
-		Name: checkpoint.ClicksName,
+		Name: checkpoint.ClicksName, Partitioned: true,
 		Tables: []rebuild.Table{
 			{Name: "click_days", Columns: dayColumns},
-			{Name: "click_months", Columns: monthColumns},
+			{Name: "click_visitors", Columns: visitorColumns},
 			{Name: "click_batches_set_aside", Columns: "position, reason"},
 		},
-		Builder: func(copies *pgxpool.Pool) follow.Round { return NewProjector(copies, logger, nil).advance },
-		Seed:    seedFromSealed,
+		Builder: func(copies *pgxpool.Pool) follow.Round {
+			p := NewProjector(copies, logger, nil)
+			p.checkpoints.Lanes = rebuild.Lanes
+			return p.advance
+		},
+		Hold: holdOffSealing, Seed: seedFromSealed,
+		// Batches that the copies still lack may have been sealed and dropped.
+		Outdated: func(ctx context.Context, position int64) (outdated bool, err error) {
+			err = pool.QueryRow(ctx, `SELECT position > $1 FROM click_seal`, position).Scan(&outdated)
+			return outdated, err
+		},
 	}
 }
 
-// Consume implements follow.Consumer. It leaves a message to the next round while the projector is busy or resting.
+// Consume implements follow.Consumer. It leaves a message to the next round while the projector is busy or resting,
+// or has only a share of the partitions to work on.
 func (p *Projector) Consume(ctx context.Context, msg *message.Message) (bool, error) {
 	if !p.working.TryLock() {
 		return false, nil
@@ -89,20 +114,25 @@ func (p *Projector) Consume(ctx context.Context, msg *message.Message) (bool, er
 	}
 	defer p.restAfter(began)
 	page, err := eventstore.ReadClickPage(msg)
+	if err != nil || len(page) == 0 {
+		return false, err
+	}
+	share, err := p.shareNow(ctx)
 	if err != nil {
 		return false, err
 	}
-	at, err := p.checkpoint(ctx)
-	if err != nil {
+	s, err := p.checkpoints.Read(ctx)
+	steps := s.Steps(share, page[len(page)-1].Position)
+	if err != nil || len(steps) != 1 || !steps[0].Whole || len(steps[0].Partitions) < partition.Count {
 		return false, err
 	}
-	sums := newClickSums(at)
+	sums := newClickSums(steps[0].From.Position, share)
 	for _, record := range page {
 		if !sums.addBatch(record) {
 			return false, nil
 		}
 	}
-	return p.apply(ctx, sums)
+	return p.apply(ctx, steps[0], sums)
 }
 
 // CatchUp implements follow.Consumer.
@@ -114,7 +144,7 @@ func (p *Projector) CatchUp(ctx context.Context, sawHead func(int64)) (int64, er
 	}
 	began := time.Now()
 	at, head, err := p.advance(ctx, sawHead)
-	if err == nil && at >= head {
+	if p.failing.Store(err != nil); err == nil && at >= head {
 		p.restAfter(began)
 	}
 	return max(0, head-at), err
@@ -125,82 +155,66 @@ func (p *Projector) restAfter(began time.Time) {
 	p.written, p.rested = 0, time.Now().Add(rest)
 }
 
-// advance is a follow.Round: it applies batches until it reaches the head or runs out of time.
+// advance is a follow.Round: it applies batches until its share reaches the head or it runs out of time.
 func (p *Projector) advance(ctx context.Context, sawHead func(int64)) (at, head int64, err error) {
-	noted, err := checkpoint.Now(ctx, p.pool)
+	g, err := follow.StartGoal(ctx, p.pool)
 	if err == nil {
-		noted, err = p.log.FlushedThrough(ctx, noted)
-	}
-	if err != nil {
-		return 0, 0, err
-	}
-	// The checkpoint is read first, so it can be past the head only if the log was rewound without it.
-	if at, err = p.checkpoint(ctx); err != nil {
-		return 0, 0, err
-	}
-	if head, err = p.log.Head(ctx); err != nil {
-		return 0, 0, err
-	}
-	if at > head {
-		return 0, head, eventstore.ErrForeignCursor
-	}
-	sawHead(head)
-	for deadline := time.Now().Add(follow.RoundBudget); at < head; {
-		if time.Now().After(deadline) {
-			return at, head, nil
-		}
-		next, err := p.step(ctx, at, head)
-		if err != nil {
-			return at, head, err
-		}
-		at = next
-	}
-	return at, head, checkpoint.Stamp(ctx, p.pool, checkpoint.ClicksName, at, noted)
-}
-
-// step applies a run of batches after a position and returns the checkpoint, which another projector may have moved.
-func (p *Projector) step(ctx context.Context, at, head int64) (int64, error) {
-	sums := newClickSums(at)
-	err := sums.readFrom(ctx, p.log, func(r eventstore.ClickRecord) bool { return r.Position <= head })
-	if err == nil && sums.to == at {
-		err = fmt.Errorf("the click log lacks batch %d", at+1)
+		g.Noted, err = p.log.FlushedThrough(ctx, g.Noted)
 	}
 	if err == nil {
-		_, err = p.apply(ctx, sums)
+		g.Head, err = p.log.Head(ctx)
 	}
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	return p.checkpoint(ctx)
-}
-
-func (p *Projector) checkpoint(ctx context.Context) (int64, error) {
-	var at int64
-	err := p.pool.QueryRow(ctx, `SELECT position FROM checkpoints WHERE name = $1`, checkpoint.ClicksName).Scan(&at)
-	return at, err
-}
-
-// apply adds the sums if the checkpoint is still where they start, and reports whether it was.
-func (p *Projector) apply(ctx context.Context, sums *clickSums) (bool, error) {
-	from, to := sums.from, sums.to
-	var moved bool
-	err := pgx.BeginTxFunc(ctx, p.pool, checkpoint.Projecting(), func(tx pgx.Tx) error {
-		result, err := tx.Exec(ctx, `UPDATE checkpoints SET position = $3 WHERE name = $1 AND position = $2`,
-			checkpoint.ClicksName, from, to)
-		if moved = result.RowsAffected() == 1; !moved {
-			return err
-		}
-		return sums.write(ctx, tx)
-	})
+	sawHead(g.Head)
+	share, err := p.shareNow(ctx)
 	if err != nil {
-		return false, fmt.Errorf("apply click batches %d to %d: %w", from+1, to, err)
+		return 0, 0, err
 	}
-	if moved {
-		p.written += sums.rows()
+	g.Deadline = time.Now().Add(follow.RoundBudget)
+	at, err = p.checkpoints.Advance(ctx, partition.Round{Goal: g, Share: share, Holds: p.holds, Take: p.take})
+	return at, g.Head, err
+}
+
+// holds is false only if the log was rewound without the checkpoint, since the head is read after that.
+func (p *Projector) holds(ctx context.Context, at eventstore.Cursor) (bool, error) {
+	head, err := p.log.Head(ctx)
+	return at.Position <= head, err
+}
+
+// take applies as many of a step's batches as it can hold at once.
+func (p *Projector) take(ctx context.Context, step partition.Step) error {
+	sums := newClickSums(step.From.Position, step.Share)
+	err := sums.readFrom(ctx, p.log, func(r eventstore.ClickRecord) bool { return r.Position <= step.Limit })
+	if err == nil && sums.to == sums.from {
+		err = fmt.Errorf("the click log lacks batch %d", sums.from+1)
+	}
+	if err == nil {
+		_, err = p.apply(ctx, step, sums)
+	}
+	return err
+}
+
+// apply adds the sums wherever the checkpoint is still at their start, and reports whether the whole projection's was.
+func (p *Projector) apply(ctx context.Context, step partition.Step, sums *clickSums) (bool, error) {
+	if err := sums.finish(ctx, p.pool); err != nil {
+		return false, err
+	}
+	moved, err := p.checkpoints.Commit(ctx, step, eventstore.Cursor{Position: sums.to}, sums.write)
+	for _, id := range moved.Partitions {
+		rows := len(sums.keys[id])
+		p.written += rows
+		p.rowsWritten.WithLabelValues(strconv.Itoa(int(id))).Add(float64(rows))
+	}
+	if moved.Whole {
 		for position, reason := range sums.setAside {
 			p.setAside.Inc()
 			p.logger.Error("click batch set aside", "position", position, "reason", reason)
 		}
 	}
-	return moved, nil
+	if err != nil {
+		return false, fmt.Errorf("apply click batches %d to %d: %w", sums.from+1, sums.to, err)
+	}
+	return moved.Whole, nil
 }

@@ -119,9 +119,13 @@ func (s *Stats) Since(ctx context.Context, codes []domain.Code, day time.Time) (
 	recent := make(map[domain.Code]int64, len(codes))
 	var code domain.Code
 	var clicks int64
+	for _, code := range codes {
+		recent[code] = 0
+	}
 	rows, _ := s.pool.Query(ctx, `
-		SELECT code, (SELECT coalesce(sum(clicks), 0)::bigint FROM click_days AS d WHERE d.code = c.code AND start >= $2)
-		FROM unnest($1::text[]) AS c (code)`, codes, domain.QuarterOf(day).Day().Start())
+		SELECT code, sum(clicks)::bigint FROM click_days
+		WHERE code = ANY (ARRAY(SELECT unnest($1::text[]))) AND start >= $2 GROUP BY code`,
+		codes, domain.QuarterOf(day).Day().Start())
 	_, err := pgx.ForEachRow(rows, []any{&code, &clicks}, func() error { recent[code] = clicks; return nil })
 	return recent, err
 }

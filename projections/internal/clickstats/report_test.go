@@ -333,7 +333,7 @@ func TestAReportEqualsAPlainCountWithOrWithoutPacks(t *testing.T) {
 
 	_, err := sealClicks(t.Context(), m.pool, m.today.Start().AddDate(0, 0, 2))
 	require.NoError(t, err)
-	require.NoError(t, Tables(quiet).Run(t.Context(), m.pool, quiet, unreported))
+	require.NoError(t, Tables(m.pool, quiet).Run(t.Context(), m.pool, quiet, unreported))
 	assert.Equal(t, reportDays, m.pack(), "a rebuild outdates every pack")
 	for i, c := range m.counts {
 		m.counts[i].Quarter = c.Quarter.Day()

@@ -5,15 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"linkdesk/domain"
 	"linkdesk/eventstore"
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/follow"
+	"linkdesk/projections/internal/partition"
 )
 
 const (
@@ -90,7 +92,10 @@ func sealStep(
 	if err != nil || sums.to == through {
 		return through, false, cmp.Or(err, unreadable)
 	}
-	return 0, true, pgx.BeginTxFunc(ctx, pool, checkpoint.Projecting(), func(tx pgx.Tx) error {
+	if err := sums.finish(ctx, pool); err != nil {
+		return through, false, err
+	}
+	return 0, true, pgx.BeginTxFunc(ctx, pool, partition.Anywhere(), func(tx pgx.Tx) error {
 		var free bool
 		if err := tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock(`+sealLock+`)`).Scan(&free); err != nil {
 			return err
@@ -102,40 +107,23 @@ func sealStep(
 		if moved.RowsAffected() == 0 {
 			return err
 		}
-		return sums.write(ctx, tx)
+		return sums.days.writer(tx).writeAnywhere(ctx, slices.Collect(maps.Keys(sums.days.rows)))
 	})
 }
 
-// seedFromSealed starts a rebuild's copies from the sealed days, and holds off sealing until the rebuild ends.
-func seedFromSealed(ctx context.Context, live *pgx.Conn, copies *pgxpool.Pool) error {
-	if _, err := live.Exec(ctx, `SELECT pg_advisory_lock(`+sealLock+`)`); err != nil {
-		return err
-	}
+// holdOffSealing lasts as long as the connection.
+func holdOffSealing(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, `SELECT pg_advisory_lock(`+sealLock+`)`)
+	return err
+}
+
+// seedFromSealed starts a rebuild's copies from the sealed days.
+func seedFromSealed(ctx context.Context, copies *pgxpool.Pool) error {
 	_, err := copies.Exec(ctx, `
 		SET LOCAL enable_seqscan = on;
 		INSERT INTO click_days (`+dayColumns+`) SELECT `+dayColumns+` FROM sealed_click_days;
+		INSERT INTO click_visitors (`+visitorColumns+`)
+		SELECT start, partition, sum(visitors) FROM sealed_click_days WHERE `+ofLinks+` AND visitors > 0 GROUP BY 1, 2;
 		UPDATE checkpoints SET position = (SELECT position FROM click_seal)`)
-	if err != nil {
-		return err
-	}
-	sums := newClickSums(0)
-	flush := func() error {
-		defer func() { sums = newClickSums(0) }()
-		return pgx.BeginFunc(ctx, copies, func(tx pgx.Tx) error { return sums.write(ctx, tx) })
-	}
-	var code domain.Code
-	var day time.Time
-	var clicks int64
-	rows, _ := live.Query(ctx, `
-		SELECT code, start, clicks FROM sealed_click_days WHERE code NOT IN ($1, $2) AND clicks > 0`, everyLink, lostClicks)
-	_, err = pgx.ForEachRow(rows, []any{&code, &day, &clicks}, func() error {
-		if sums.addToMonth(code, domain.QuarterOf(day), clicks); sums.full() || sums.months.cells >= stepCells {
-			return flush()
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return flush()
+	return err
 }

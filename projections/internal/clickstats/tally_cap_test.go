@@ -117,6 +117,6 @@ func TestADamagedTallyIsAnInternalFaultThatNamesItsRowUntilARebuild(t *testing.T
 		assert.ErrorIs(t, err, domain.ErrInternal)
 		assert.ErrorContains(t, err, "code 'c0', start '"+yesterday.Start().Format("2006-01-02")+"T00:00:00Z' in click_days")
 	}
-	require.NoError(t, Tables(quiet).Run(t.Context(), m.pool, quiet, unreported))
+	require.NoError(t, Tables(m.pool, quiet).Run(t.Context(), m.pool, quiet, unreported))
 	assert.Equal(t, []Share{{"a.example", 2}}, m.referrers()[0])
 }

@@ -3,7 +3,9 @@ package clickstats
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"linkdesk/domain"
 )
@@ -83,6 +85,15 @@ func newLabels() *labels {
 	l.of(people, "")
 	l.of(bots, "")
 	return l
+}
+
+// clone returns labels that can be added to while these are in use.
+func (l *labels) clone() *labels {
+	c := &labels{headings: slices.Clone(l.headings)}
+	for d, numbers := range l.numbers {
+		c.numbers[d] = maps.Clone(numbers)
+	}
+	return c
 }
 
 func (l *labels) of(d dimension, name string) label {

@@ -2,12 +2,17 @@ package clickstats
 
 import (
 	"bytes"
+	"context"
 	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"linkdesk/domain"
+	"linkdesk/projections/internal/partition"
 )
 
-// addVisitors adds people to a link's day. The whole service's sum for a day is in the row of its first hour.
+// addVisitors adds people to a link's day.
 func (a *additions) addVisitors(v domain.DayVisitors) {
 	key := tallyKey{v.Code, v.Day}
 	sketch := a.sketches[key]
@@ -15,7 +20,6 @@ func (a *additions) addVisitors(v domain.DayVisitors) {
 		sketch = new(domain.VisitorSketch)
 		a.sketches[key] = sketch
 		a.row(key)
-		a.row(tallyKey{everyLink, v.Day})
 	}
 	sketch.Merge(v.Sketch)
 }
@@ -37,4 +41,31 @@ func countVisitors(stored []byte, added *domain.VisitorSketch, measured int64) (
 		}
 	}
 	return min(sketch.Count(), measured), changed, nil
+}
+
+const visitorColumns = "start, partition, visitors"
+
+// partitionDay names a row of click_visitors, which sums the visitors of a partition's links.
+type partitionDay struct {
+	partition partition.ID
+	day       domain.Quarter
+}
+
+func addDayVisitors(ctx context.Context, tx pgx.Tx, gained map[partitionDay]int64) error {
+	if len(gained) == 0 {
+		return nil
+	}
+	var starts []time.Time
+	var partitions []partition.ID
+	var visitors []int64
+	for key, more := range gained {
+		starts, partitions = append(starts, key.day.Start()), append(partitions, key.partition)
+		visitors = append(visitors, more)
+	}
+	_, err := tx.Exec(ctx, `
+		INSERT INTO click_visitors AS v (`+visitorColumns+`)
+		SELECT * FROM unnest($1::timestamptz[], $2::smallint[], $3::bigint[])
+		ON CONFLICT (start, partition) DO UPDATE SET visitors = v.visitors + excluded.visitors`,
+		starts, partitions, visitors)
+	return err
 }

@@ -112,7 +112,10 @@ func (m *clickModel) storedFigures() map[tallyKey]dayFigures {
 	rows, _ := m.pool.Query(m.t.Context(), `
 		SELECT code, extract(epoch FROM start)::bigint / 86400 * 96,
 			sum(clicks)::bigint, sum(measured)::bigint, sum(gone)::bigint, sum(visitors)::bigint
-		FROM click_days GROUP BY 1, 2`)
+		FROM (
+			SELECT code, start, clicks, measured, gone, visitors FROM click_days
+			UNION ALL SELECT '*', start, 0, 0, 0, visitors FROM click_visitors
+		) AS days GROUP BY 1, 2`)
 	_, err := pgx.ForEachRow(rows, []any{&key.code, &key.start, &f.Clicks, &f.Measured, &f.Gone, &f.Visitors},
 		func() error { days[key] = f; return nil })
 	require.NoError(m.t, err)

@@ -3,17 +3,16 @@ package clickstats
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"linkdesk/domain"
+	"linkdesk/projections/internal/partition"
 )
-
-// monthsTable has only people's clicks, and none of the columns for sources, gone and visitors.
-const monthsTable = "click_months"
 
 // These bound the memory that writing takes, and the time between two statements, which Postgres limits.
 const (
@@ -25,24 +24,39 @@ const (
 	unsentSketches = 1 << 20
 )
 
-// write reads each row, adds to it and writes it back. The transaction must hold the row that guards the table.
-func (a *additions) write(ctx context.Context, tx pgx.Tx) error {
-	var links, service []tallyKey
-	for key := range a.rows {
-		if key.code == everyLink {
-			service = append(service, key)
-		} else {
-			links = append(links, key)
+// writer returns one for a transaction. Several may write different rows at once.
+func (a *additions) writer(tx pgx.Tx) *tallyWriter {
+	w := &tallyWriter{additions: *a, tx: tx, gained: map[partitionDay]int64{}}
+	w.labels = a.labels.clone()
+	return w
+}
+
+// write reads each row, adds to it and writes it back. The rows are in partitions of one node, and the transaction
+// must hold the checkpoints that guard them.
+func (w *tallyWriter) write(ctx context.Context, in partition.Set, keys []tallyKey) error {
+	w.in = in
+	slices.SortFunc(keys, func(a, b tallyKey) int {
+		return cmp.Or(cmp.Compare(a.code, b.code), cmp.Compare(a.start, b.start))
+	})
+	for chunk := range slices.Chunk(keys, tallyChunk) {
+		if err := w.writeChunk(ctx, chunk); err != nil {
+			return err
 		}
 	}
-	byKey := func(a, b tallyKey) int { return cmp.Or(cmp.Compare(a.code, b.code), cmp.Compare(a.start, b.start)) }
-	slices.SortFunc(links, byKey)
-	slices.SortFunc(service, byKey)
+	return nil
+}
 
-	// The whole service comes last, as it gains the visitors that the links turn out to gain.
-	w := tallyWriter{additions: a, tx: tx, gained: map[domain.Quarter]int64{}}
-	for chunk := range slices.Chunk(append(links, service...), tallyChunk) {
-		if err := w.writeChunk(ctx, chunk); err != nil {
+// writeAnywhere is write for rows whose checkpoint may be on another node. A node that crashed may still be finishing
+// the transaction that last moved that checkpoint, so the rows are locked before they are read.
+func (w *tallyWriter) writeAnywhere(ctx context.Context, keys []tallyKey) error {
+	byPartition := map[partition.ID][]tallyKey{}
+	for _, key := range keys {
+		id := partition.Of(key.code)
+		byPartition[id] = append(byPartition[id], key)
+	}
+	w.lock = ` FOR UPDATE`
+	for id, keys := range byPartition {
+		if err := w.write(ctx, partition.Set{id}, keys); err != nil {
 			return err
 		}
 	}
@@ -51,10 +65,12 @@ func (a *additions) write(ctx context.Context, tx pgx.Tx) error {
 
 // tallyWriter puts additions into their table.
 type tallyWriter struct {
-	*additions
-	tx pgx.Tx
-	// gained is by how much the links' visitors have changed, by day.
-	gained map[domain.Quarter]int64
+	additions
+	tx   pgx.Tx
+	in   partition.Set // of the rows at hand
+	lock string        // ends the query that reads them
+	// gained is by how much the links' visitors have changed.
+	gained map[partitionDay]int64
 	// fresh and changed are the rows that wait to be inserted and updated.
 	fresh, changed tallyColumns
 	// merged and extra are reused from row to row.
@@ -80,8 +96,9 @@ func (w *tallyWriter) writeChunk(ctx context.Context, keys []tallyKey) error {
 	for i, key := range keys {
 		row := stored[i]
 		if row.sketchSize > largeSketch {
-			if err := w.tx.QueryRow(ctx, `SELECT sketch FROM `+w.table+` WHERE code = $1 AND start = $2`,
-				key.code, key.start.Start()).Scan(&row.sketch); err != nil {
+			err := w.tx.QueryRow(ctx, `SELECT sketch FROM `+w.table+` WHERE partition = $1 AND code = $2 AND start = $3`,
+				partition.Of(key.code), key.code, key.start.Start()).Scan(&row.sketch)
+			if err != nil {
 				return err
 			}
 		}
@@ -89,10 +106,12 @@ func (w *tallyWriter) writeChunk(ctx context.Context, keys []tallyKey) error {
 			return key.blame(w.table, err)
 		}
 		if row.at.Valid {
+			w.changed.addKey(key)
 			w.changed.at = append(w.changed.at, row.at)
 			w.changed.addValues(&row)
 		} else {
 			w.fresh.addKey(key)
+			w.fresh.partitions = append(w.fresh.partitions, int16(partition.Of(key.code)))
 			w.fresh.addValues(&row)
 		}
 		if w.fresh.sketchBytes+w.changed.sketchBytes > unsentSketches {
@@ -127,14 +146,15 @@ func (w *tallyWriter) addTo(key tallyKey, row *tallyRow) (err error) {
 	row.tally, row.extra, w.extra = w.labels.writeTally(first), w.labels.writeTally(extra), extra
 
 	if key.code == everyLink {
-		row.visitors += w.gained[key.start]
 		return nil
 	}
 	before := row.visitors
 	if row.visitors, row.sketch, err = countVisitors(row.sketch, w.sketches[key], row.sums[bySource]); err != nil {
 		return err
 	}
-	w.gained[key.start] += row.visitors - before
+	if row.visitors != before {
+		w.gained[partitionDay{partition.Of(key.code), key.start}] += row.visitors - before
+	}
 	return nil
 }
 
@@ -143,10 +163,6 @@ func (w *tallyWriter) read(ctx context.Context, keys []tallyKey) ([]tallyRow, er
 	for _, key := range keys {
 		wanted.addKey(key)
 	}
-	columns := `extra, visitors, sketch`
-	if w.table == monthsTable {
-		columns = `'\x01'::bytea AS extra, 0::bigint AS visitors, NULL::bytea AS sketch`
-	}
 	stored := make([]tallyRow, len(keys))
 	var place int64
 	var row tallyRow
@@ -154,43 +170,22 @@ func (w *tallyWriter) read(ctx context.Context, keys []tallyKey) ([]tallyRow, er
 		SELECT place - 1, ctid, tally, extra, visitors,
 			coalesce(length(sketch), 0), CASE WHEN length(sketch) <= $3 THEN sketch END
 		FROM unnest($1::text[], $2::timestamptz[]) WITH ORDINALITY AS k (code, start, place),
-		LATERAL (SELECT ctid, tally, `+columns+` FROM `+w.table+` WHERE code = k.code AND start = k.start LIMIT 1) AS t`,
-		wanted.codes, wanted.starts, largeSketch)
+		LATERAL (
+			SELECT ctid, tally, extra, visitors, sketch FROM `+w.table+`
+			WHERE partition = ANY ($4) AND code = k.code AND start = k.start LIMIT 1`+w.lock+`
+		) AS t`, wanted.codes, wanted.starts, largeSketch, w.in)
 	into := []any{&place, &row.at, &row.tally, &row.extra, &row.visitors, &row.sketchSize, &row.sketch}
 	_, err := pgx.ForEachRow(rows, into, func() error { stored[place] = row; return nil })
 	return stored, err
 }
 
-// send writes the rows that wait. Nothing else writes the table meanwhile, so each changed row is still where it was
-// read, and needs no second search.
+// send writes the rows that wait. Nothing else writes them meanwhile, so each changed row is still where it was read,
+// and needs no second search. Places repeat from shard to shard and change when a table moves, so the key is checked
+// too. IS TRUE keeps the planner from searching by it.
 func (w *tallyWriter) send(ctx context.Context) error {
 	fresh, changed := w.fresh, w.changed
 	w.fresh, w.changed = tallyColumns{}, tallyColumns{}
 	var writes pgx.Batch
-	if w.table == monthsTable {
-		queueMonths(&writes, fresh, changed)
-	} else {
-		queueDays(&writes, w.table, fresh, changed)
-	}
-	return w.tx.SendBatch(ctx, &writes).Close()
-}
-
-func queueMonths(writes *pgx.Batch, fresh, changed tallyColumns) {
-	if len(changed.at) > 0 {
-		writes.Queue(`
-			UPDATE `+monthsTable+` AS t SET clicks = new.clicks, tally = new.tally
-			FROM unnest($1::tid[], $2::bigint[], $3::bytea[]) AS new (at, clicks, tally)
-			WHERE t.ctid = new.at`, changed.at, changed.clicks, changed.tallies)
-	}
-	if len(fresh.codes) > 0 {
-		writes.Queue(`
-			INSERT INTO `+monthsTable+` (code, start, clicks, tally, bots)
-			SELECT *, 0 FROM unnest($1::text[], $2::timestamptz[], $3::bigint[], $4::bytea[])`,
-			fresh.codes, fresh.starts, fresh.clicks, fresh.tallies)
-	}
-}
-
-func queueDays(writes *pgx.Batch, table string, fresh, changed tallyColumns) {
 	const (
 		columns = `clicks, bots, measured, gone, visitors, tally, extra, sketch`
 		arrays  = `$1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[],
@@ -201,23 +196,33 @@ func queueDays(writes *pgx.Batch, table string, fresh, changed tallyColumns) {
 	}
 	if len(changed.at) > 0 {
 		writes.Queue(`
-			UPDATE `+table+` AS t SET clicks = new.clicks, bots = new.bots, measured = new.measured, gone = new.gone,
+			UPDATE `+w.table+` AS t SET clicks = new.clicks, bots = new.bots, measured = new.measured, gone = new.gone,
 				visitors = new.visitors, tally = new.tally, extra = new.extra, sketch = coalesce(new.sketch, t.sketch)
-			FROM unnest(`+arrays+`, $9::tid[]) AS new (`+columns+`, at)
-			WHERE t.ctid = new.at`, values(changed, changed.at)...)
+			FROM unnest(`+arrays+`, $9::text[], $10::timestamptz[], $11::tid[]) AS new (`+columns+`, code, start, at)
+			WHERE t.partition = ANY ($12) AND t.ctid = new.at AND (t.code = new.code AND t.start = new.start) IS TRUE`,
+			values(changed, changed.codes, changed.starts, changed.at, w.in)...,
+		).Exec(func(result pgconn.CommandTag) error {
+			if result.RowsAffected() != int64(len(changed.at)) {
+				return fmt.Errorf("rows of %s have moved since they were read", w.table)
+			}
+			return nil
+		})
 	}
 	if len(fresh.codes) > 0 {
 		writes.Queue(`
-			INSERT INTO `+table+` (`+columns+`, code, start)
-			SELECT * FROM unnest(`+arrays+`, $9::text[], $10::timestamptz[])`, values(fresh, fresh.codes, fresh.starts)...)
+			INSERT INTO `+w.table+` (`+columns+`, code, start, partition)
+			SELECT * FROM unnest(`+arrays+`, $9::text[], $10::timestamptz[], $11::smallint[])`,
+			values(fresh, fresh.codes, fresh.starts, fresh.partitions)...)
 	}
+	return w.tx.SendBatch(ctx, &writes).Close()
 }
 
-// tallyColumns holds rows column by column, each named by its key or by where it is stored.
+// tallyColumns holds rows column by column, each with its key, and its partition or where it is stored.
 type tallyColumns struct {
-	codes  []string
-	starts []time.Time
-	at     []pgtype.TID
+	codes      []string
+	starts     []time.Time
+	partitions []int16
+	at         []pgtype.TID
 
 	clicks, bots, measured, gone, visitors []int64
 	tallies, extras, sketches              [][]byte

@@ -22,25 +22,33 @@ type EventProjector interface {
 // Goal is the head of the log, with a time noted before the head was read. A projection that reaches the head may
 // take that time as its stamp.
 type Goal struct {
-	Head  int64
-	Noted time.Time // by Postgres's clock
+	Head int64
+	// These two are by Postgres's clock. Noted is the time that was read, unless the projector has put it back.
+	Noted, read time.Time
 	// These two are by this process's clock, and only measure how much time has passed.
 	began, Deadline time.Time
 }
 
+// StartGoal notes the time for a round that starts now. The caller reads the head afterwards.
+func StartGoal(ctx context.Context, pool *pgxpool.Pool) (Goal, error) {
+	began := time.Now()
+	noted, err := checkpoint.Now(ctx, pool)
+	return Goal{Noted: noted, read: noted, began: began, Deadline: time.Now().Add(RoundBudget)}, err
+}
+
 // NewGoal returns the goal for a round that starts now.
 func (c EventConsumer) NewGoal(ctx context.Context) (Goal, error) {
-	began := time.Now()
-	noted, err := checkpoint.Now(ctx, c.Pool)
+	g, err := StartGoal(ctx, c.Pool)
 	if err != nil {
 		return Goal{}, err
 	}
 	head, err := c.Log.Head(ctx)
-	return Goal{Head: head.Position, Noted: noted, began: began, Deadline: time.Now().Add(RoundBudget)}, err
+	g.Head, g.Deadline = head.Position, time.Now().Add(RoundBudget)
+	return g, err
 }
 
 // Present is the latest that Postgres's clock can show now.
-func (g Goal) Present() time.Time { return g.Noted.Add(time.Since(g.began)) }
+func (g Goal) Present() time.Time { return g.read.Add(time.Since(g.began)) }
 
 // OutOfTime reports whether the round should end.
 func (g Goal) OutOfTime() bool { return time.Now().After(g.Deadline) }

@@ -119,6 +119,7 @@ func UpdatesTowards(ctx context.Context, log *eventstore.Store, at eventstore.Cu
 				result := make(chan replayed, 1)
 				waiting = append(waiting, result)
 				page, err := log.Read(ctx, at)
+				page.Records = page.Records[:min(int64(len(page.Records)), g.Head-at.Position)]
 				at = page.End()
 				more = err == nil && len(page.Records) > 0 && at.Position < g.Head && !g.OutOfTime()
 				replays.Go(func() {

@@ -1,7 +1,7 @@
 // Package rebuild builds a Postgres projection again, in copies of its tables, and switches to them.
 //
-// Readers never see half a result, and an interrupted rebuild leaves the live tables as they were. What an
-// administrator added to the tables is kept, or else the rebuild refuses to start.
+// Readers never see half a result. An interrupted rebuild leaves the live tables as they were, and the next goes on
+// from its copies. What an administrator added to the tables is kept, or else the rebuild refuses to start.
 package rebuild
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"linkdesk/eventstore"
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/follow"
 )
@@ -27,24 +28,38 @@ const rebuildTries = 3
 type TableSet struct {
 	Name   checkpoint.Name
 	Tables []Table
+	// Partitioned adds the table of the partitions' checkpoints.
+	Partitioned bool
 	// Builder returns a projector's round on a pool where the tables' names lead to the copies.
 	Builder func(copies *pgxpool.Pool) follow.Round
-	// Seed, if there is one, fills the copies with what the log no longer holds.
-	Seed func(ctx context.Context, live *pgx.Conn, copies *pgxpool.Pool) error
+
+	// The rest are optional.
+
+	// Hold takes a lock for as long as the connection lasts, which is the whole rebuild.
+	Hold func(ctx context.Context, conn *pgx.Conn) error
+	// Seed fills new copies with what the log no longer holds.
+	Seed func(ctx context.Context, copies *pgxpool.Pool) error
+	// Outdated reports whether copies that have waited at a position can no longer be used.
+	Outdated func(ctx context.Context, position int64) (bool, error)
 }
 
 // Table names a table and, separated by ", ", the columns that its projector fills. Any other column would be lost.
 type Table struct{ Name, Columns string }
 
-// Run builds beside the live tables and switches when it has caught up. It starts again if they change shape.
+// Run builds beside the live tables and switches when it has caught up. It starts again if they change shape,
+// or if the copies that it went on with belong to another log.
 func (set TableSet) Run(ctx context.Context, live *pgxpool.Pool, logger *slog.Logger, report func(int64, int64)) error {
 	for try := 1; ; try++ {
 		err := set.buildAndSwitch(ctx, live, logger, report)
-		if !errors.Is(err, errReshaped) || try == rebuildTries {
+		if !spoilsCopies(err) || try == rebuildTries {
 			return err
 		}
 		logger.Warn("the rebuild starts again", "projection", set.Name, "reason", err)
 	}
+}
+
+func spoilsCopies(err error) bool {
+	return errors.Is(err, errReshaped) || errors.Is(err, eventstore.ErrForeignCursor)
 }
 
 func (set TableSet) buildAndSwitch(
@@ -54,22 +69,20 @@ func (set TableSet) buildAndSwitch(
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, s.close(ctx)) }()
+	defer func() { err = errors.Join(err, s.close(ctx, err == nil || spoilsCopies(err))) }()
 
-	if set.Seed != nil {
-		if err := set.Seed(ctx, s.conn, s.pool); err != nil {
-			return err
-		}
+	if err := s.prepare(ctx, set); err != nil {
+		return err
 	}
 	build := set.Builder(s.pool)
-	if err := catchUp(ctx, build, report); err != nil {
+	if err := s.catchUp(ctx, build, report); err != nil {
 		return err
 	}
 	if err := s.index(ctx); err != nil {
 		return err
 	}
 	for try := 1; ; try++ {
-		if err := catchUp(ctx, build, report); err != nil {
+		if err := s.catchUp(ctx, build, report); err != nil {
 			return err
 		}
 		if switched, err := s.replaceLive(ctx, build); switched || err != nil {
@@ -84,9 +97,12 @@ func (set TableSet) buildAndSwitch(
 	}
 }
 
-func catchUp(ctx context.Context, build follow.Round, report func(done, total int64)) error {
+func (s *shadow) catchUp(ctx context.Context, build follow.Round, report func(done, total int64)) error {
 	for {
 		position, head, err := build.Once(ctx)
+		if err == nil {
+			err = s.markWorked(ctx)
+		}
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package rebuild
 
 import (
+	"crypto/rand"
 	"context"
 	_ "embed" // for the queries
 	"errors"
@@ -29,7 +30,8 @@ var errReshaped = errors.New("the tables' columns, indexes or constraints were c
 type stage int
 
 const (
-	stageTable stage = iota + 1
+	stageDescribed stage = iota
+	stageTable
 	stageKey
 	stageFull
 )
@@ -77,5 +79,16 @@ func (s *shadow) inspect(ctx context.Context) (shape, error) {
 func (s *shadow) script(ctx context.Context, query string) (string, error) {
 	rows, _ := s.conn.Query(ctx, liveTables+query, s.tables, s.schema)
 	statements, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	return strings.Join(statements, ";\n") + ";\n", err
+	return inBlock(statements...), err
+}
+
+// inBlock makes one statement of several, each of which may itself be several. Citus sends its workers the text that a
+// statement came in, and only a block gives each its own.
+func inBlock(statements ...string) string {
+	quote := "$_" + rand.Text() + "$"
+	var body strings.Builder
+	for _, statement := range statements {
+		body.WriteString(strings.TrimSuffix(statement, ";") + ";\n")
+	}
+	return "DO " + quote + " BEGIN\n" + body.String() + "END " + quote + ";\n"
 }

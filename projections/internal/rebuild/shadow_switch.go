@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"linkdesk/projections/internal/checkpoint"
+	"linkdesk/projections/internal/citus"
 	"linkdesk/projections/internal/follow"
 )
 
@@ -24,8 +25,12 @@ func (s *shadow) replaceLive(ctx context.Context, build follow.Round) (bool, err
 	}
 	var caughtUp bool
 	err := pgx.BeginTxFunc(ctx, s.conn, checkpoint.Projecting(), func(tx pgx.Tx) error {
-		// Holding the checkpoint stops the live projectors, so one more round takes the copies at least as far.
-		if _, err := tx.Exec(ctx, `SELECT FROM checkpoints WHERE name = $1 FOR UPDATE`, s.name); err != nil {
+		// Holding the checkpoints stops the live projectors, so one more round takes the copies at least as far.
+		hold := citus.OneConnection + `; SELECT FROM checkpoints WHERE name = '` + string(s.name) + `' FOR UPDATE`
+		if s.partitions != "" {
+			hold += `; LOCK TABLE ` + s.partitions + ` IN EXCLUSIVE MODE`
+		}
+		if _, err := tx.Exec(ctx, hold); err != nil {
 			return err
 		}
 		// It must end before this transaction's idle timeout. If it fails, the next round says why.
@@ -50,7 +55,8 @@ func (s *shadow) swap(ctx context.Context, tx pgx.Tx) error {
 		SET LOCAL lock_timeout = '25ms';
 		CREATE SCHEMA %[1]s_old;
 		INSERT INTO checkpoints SELECT * FROM %[1]s.checkpoints
-		ON CONFLICT (name) DO UPDATE SET position = excluded.position, hash = excluded.hash, stamp = excluded.stamp;
+		ON CONFLICT (name) DO UPDATE SET position = excluded.position, hash = excluded.hash, stamp = excluded.stamp,
+			split_position = excluded.split_position;
 		LOCK TABLE %[2]s`, s.schema, strings.Join(s.tables, ", ")))
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ SELECT statement FROM (
         'WITH CHECK (' || pg_get_expr(polwithcheck, polrelid) || ')')
     FROM live JOIN pg_policy ON polrelid = live.oid
 
-    UNION ALL SELECT 5, format('%s; ALTER TABLE %s %s %s %I', definition, name,
+    UNION ALL SELECT 5, format('%s; ALTER TABLE %s %s %s %I', rtrim(definition, ';'), name,
         CASE enabled WHEN 'D' THEN 'DISABLE' WHEN 'R' THEN 'ENABLE REPLICA' WHEN 'A' THEN 'ENABLE ALWAYS'
             ELSE 'ENABLE' END, kind, hook)
     FROM live, LATERAL (

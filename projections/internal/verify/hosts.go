@@ -40,7 +40,11 @@ func (c *comparing) compareHosts(ctx context.Context, tx pgx.Tx) error {
 		c.Hosts++
 		// A row of hosts holds none of these.
 		approval.Requests, approval.Declined, approval.Answer, approval.Version, approval.Reviewer = nil, false, "", 0, ""
-		return table.require(ctx, catalog.HostRow{Approval: approval}, c.redactedLater.fieldsOf(approval.Host.Stream())...)
+		except := c.redactedLater.fieldsOf(approval.Host.Stream())
+		if c.timeless == nil {
+			except = append(except, "TimelessLinks")
+		}
+		return table.require(ctx, catalog.HostRow{Approval: approval, TimelessLinks: c.timeless[approval.Host]}, except...)
 	})
 	if err != nil {
 		return err

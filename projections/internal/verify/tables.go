@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -11,13 +10,13 @@ import (
 
 	"linkdesk/domain"
 	"linkdesk/eventstore"
-	"linkdesk/projections/internal/catalog"
 )
 
 // tableCheck compares a table's rows with replayed ones. Both must come in the byte order of their keys.
 type tableCheck[T any] struct {
 	rows *eventstore.Walk[T]
 	key  func(T) []string // its last part names the row
+	read func(T)          // if set, is shown each row
 	next *T               // read and not yet matched
 }
 
@@ -57,8 +56,11 @@ func (t *tableCheck[T]) finish(ctx context.Context) error {
 }
 
 func (t *tableCheck[T]) peek(ctx context.Context) (err error) {
-	if t.next == nil {
-		t.next, err = t.rows.Next(ctx)
+	if t.next != nil {
+		return nil
+	}
+	if t.next, err = t.rows.Next(ctx); t.next != nil && t.read != nil {
+		t.read(*t.next)
 	}
 	return err
 }
@@ -66,29 +68,6 @@ func (t *tableCheck[T]) peek(ctx context.Context) (err error) {
 func (t *tableCheck[T]) name(row T) string {
 	key := t.key(row)
 	return key[len(key)-1]
-}
-
-func (c *comparing) compareLinks(ctx context.Context, tx pgx.Tx) error {
-	rows, err := catalog.WalkLinks(ctx, tx)
-	if err != nil {
-		return err
-	}
-	key := func(l catalog.Row) []string { return []string{string(l.Fold), string(l.Code), l.Code.Label()} }
-	table := tableCheck[catalog.Row]{rows: rows, key: key}
-	err = eventstore.ReplayEach(ctx, tx, domain.Code("").Stream(), c.Position, func(family domain.Family) error {
-		slices.SortFunc(family, func(a, b domain.Link) int { return cmp.Compare(a.Code, b.Code) })
-		for _, link := range family {
-			if err := table.require(ctx, catalog.RowOf(link), c.redactedLater.fieldsOf(link.Code.Stream())...); err != nil {
-				return err
-			}
-			c.Links++
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return table.finish(ctx)
 }
 
 // compareKeys needs no checkpoint: a key's row commits with its event.

@@ -1,10 +1,12 @@
 // Package verify compares the tables of links, hosts, domains, teams and API keys with a replay of the log.
 //
-// It reads them as of one moment and writes nothing. An error names a row and a field, and never a value.
+// It compares each partition at its own checkpoint, and writes nothing. An error names a row and a field, and never a
+// value.
 package verify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -14,18 +16,21 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"linkdesk/eventstore"
+	"linkdesk/projections/internal/catalog"
 	"linkdesk/projections/internal/checkpoint"
+	"linkdesk/projections/internal/citus"
+	"linkdesk/projections/internal/partition"
 )
 
 // beginVerifying locks before its first query takes the snapshot, so that a rebuild cannot switch the tables between
 // the two. The lock holds up no reader and no projector.
 const beginVerifying = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
-	SET LOCAL statement_timeout = 0;
-	LOCK TABLE links, hosts IN ACCESS SHARE MODE`
+	SET LOCAL statement_timeout = 0; ` + partition.PlanEachTime + `; ` + citus.OneConnection + `;
+	LOCK TABLE link_partitions, links, hosts IN ACCESS SHARE MODE`
 
 // Comparison counts what agreed with a replay of the log.
 type Comparison struct {
-	Position     int64 // the checkpoint of links and hosts, at which they were compared
+	Position     int64 // the checkpoint of hosts, which every partition of links has reached too
 	Links, Hosts int64
 	Keys         int64
 	AbsentKeys   int64 // issued in the log and without a row, as after a restore; they cannot sign in
@@ -37,25 +42,58 @@ type Comparison struct {
 type comparing struct {
 	Comparison
 	redactedLater redacted
+	// timeless is counted from the rows of links. It is nil unless those are from the same position as the hosts.
+	timeless catalog.TimelessLinks
 }
 
-// Tables compares the tables at their checkpoint. It counts everything but Entries and Leaves.
-func Tables(ctx context.Context, pool *pgxpool.Pool, log *eventstore.Store) (Comparison, error) {
+// Tables compares the tables at their checkpoints. It counts everything but Entries and Leaves.
+//
+// The partitions are read in a transaction of their own. On several nodes they have several snapshots, and the log's
+// must come after them all.
+func Tables(ctx context.Context, pool *pgxpool.Pool, log *eventstore.Store) (_ Comparison, err error) {
+	conn, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
+	if err != nil {
+		return Comparison{}, err
+	}
+	defer func() { err = errors.Join(err, conn.Close(ctx)) }()
 	var c comparing
-	err := pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{BeginQuery: beginVerifying}, func(tx pgx.Tx) error {
-		at, _, err := checkpoint.OfLinks(ctx, tx)
+	err = pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{BeginQuery: beginVerifying}, func(partitions pgx.Tx) error {
+		s, err := partition.Read(ctx, partitions, checkpoint.LinksName)
 		if err != nil {
-			return fmt.Errorf("read the checkpoint of links: %w", err)
+			return fmt.Errorf("read the checkpoints of links: %w", err)
 		}
+		return c.compare(ctx, pool, log, partitions, s)
+	})
+	return c.Comparison, err
+}
+
+func (c *comparing) compare(
+	ctx context.Context, pool *pgxpool.Pool, log *eventstore.Store, partitions pgx.Tx, s partition.Standing,
+) error {
+	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{BeginQuery: beginVerifying}, func(tx pgx.Tx) error {
+		later, err := partition.Read(ctx, tx, checkpoint.LinksName)
+		if err != nil {
+			return fmt.Errorf("read the checkpoints of links: %w", err)
+		}
+		at, level := later.Whole.Cursor, true
 		if err := checkpoint.RequireInLog(ctx, log, checkpoint.LinksName, at); err != nil {
 			return err
 		}
+		for id, part := range s.Partitions {
+			if err := checkpoint.RequireInLog(ctx, log, checkpoint.LinksName, part.Cursor); err != nil {
+				return fmt.Errorf("partition %d: %w", id, err)
+			}
+			level = level && part.Cursor == at && later.Partitions[id].Cursor == at
+		}
 		c.Position = at.Position
-		if c.redactedLater, err = redactedAfter(ctx, log, at.Position); err != nil {
+		if c.redactedLater, err = redactedAfter(ctx, log, min(at.Position, s.Lowest())); err != nil {
 			return err
 		}
-		if err := c.compareLinks(ctx, tx); err != nil {
-			return fmt.Errorf("links at position %d: %w", at.Position, err)
+		if err := c.compareLinks(ctx, tx, partitions, s); err != nil {
+			return fmt.Errorf("links at position %d: %w", s.Lowest(), err)
+		}
+		if !level {
+			c.timeless = nil
 		}
 		if err := c.compareHosts(ctx, tx); err != nil {
 			return fmt.Errorf("hosts at position %d: %w", at.Position, err)
@@ -74,7 +112,6 @@ func Tables(ctx context.Context, pool *pgxpool.Pool, log *eventstore.Store) (Com
 		}
 		return nil
 	})
-	return c.Comparison, err
 }
 
 // differingField names the first field in which two structs differ, apart from some, or returns "". It goes by
