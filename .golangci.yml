@@ -2,7 +2,7 @@ version: "2"
 
 run:
   relative-path-mode: gomod
-  build-tags: [browser, signin, typescript]
+  build-tags: [browser, citus, signin, typescript]
 
 linters:
   default: standard
@@ -59,11 +59,23 @@ linters:
           files: ["${base-path}/projections/internal/follow/**", "!$test"]
           allow: [linkdesk/domain$, linkdesk/eventstore$, linkdesk/projections/internal/checkpoint$]
           deny: *ours
+        projections-partition:
+          list-mode: lax
+          files: ["${base-path}/projections/internal/partition/**", "!$test"]
+          allow: [linkdesk/eventstore$, linkdesk/projections/internal/checkpoint$, linkdesk/projections/internal/follow$]
+          deny: *ours
+        projections-citus:
+          list-mode: lax
+          files: ["${base-path}/projections/internal/citus/**", "!$test"]
+          allow: [linkdesk/projections/internal/checkpoint$, linkdesk/projections/internal/follow$,
+            linkdesk/projections/internal/partition$]
+          deny: *ours
         projections-rebuild:
           list-mode: lax
           files: ["${base-path}/projections/internal/rebuild/**", "!$test"]
           allow: [linkdesk/domain$, linkdesk/eventstore$, linkdesk/projections/internal/checkpoint$,
-            linkdesk/projections/internal/follow$]
+            linkdesk/projections/internal/follow$, linkdesk/projections/internal/partition$,
+            linkdesk/projections/internal/citus$]
           deny: *ours
         projections-resolvetable:
           list-mode: lax
@@ -75,14 +87,15 @@ linters:
           list-mode: lax
           files: ["${base-path}/projections/internal/catalog/**", "!$test"]
           allow: [linkdesk/domain$, linkdesk/eventstore$, linkdesk/projections/internal/checkpoint$,
-            linkdesk/projections/internal/follow$, linkdesk/projections/internal/rebuild$]
+            linkdesk/projections/internal/follow$, linkdesk/projections/internal/rebuild$,
+            linkdesk/projections/internal/partition$]
           deny: *ours
         projections-clickstats:
           list-mode: lax
           files: ["${base-path}/projections/internal/clickstats/**", "!$test"]
           allow: [linkdesk/domain$, linkdesk/eventstore$, linkdesk/projections/internal/checkpoint$,
             linkdesk/projections/internal/follow$, linkdesk/projections/internal/rebuild$,
-            linkdesk/projections/internal/catalog$]
+            linkdesk/projections/internal/catalog$, linkdesk/projections/internal/partition$]
           deny: *ours
         projections-tree:
           list-mode: lax
@@ -94,7 +107,8 @@ linters:
           list-mode: lax
           files: ["${base-path}/projections/internal/verify/**", "!$test"]
           allow: [linkdesk/domain$, linkdesk/eventstore$, linkdesk/projections/internal/checkpoint$,
-            linkdesk/projections/internal/catalog$]
+            linkdesk/projections/internal/catalog$, linkdesk/projections/internal/partition$,
+            linkdesk/projections/internal/citus$]
           deny: *ours
         writeapi:
           list-mode: lax

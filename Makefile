@@ -2,7 +2,7 @@
 export PATH := $(CURDIR)/.tools/bin:$(PATH):/usr/local/go/bin
 
 .DEFAULT_GOAL := help
-.PHONY: help run build install uninstall dist test test-race test-faults test-browser test-sign-in test-client soak bench lint check-alerts check-package setup
+.PHONY: help run build install uninstall dist test test-race test-faults test-citus test-browser test-sign-in test-client soak bench lint check-alerts check-package setup
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -42,6 +42,15 @@ test-race: setup ## Run the same tests with the race detector, which takes sever
 test-faults: setup ## Break stores, proxies and processes, and run the model test (more flags: ARGS=...)
 	@deploy/setup.sh cc nginx pgbouncer
 	$(race) -p=1 $(ARGS) $(slow)
+
+test-citus: PG_CONFIG ?= pg_config
+test-citus: ## Run on a Citus that is already installed (to choose its Postgres: PG_CONFIG=/path/to/pg_config)
+	@test -f "$$($(PG_CONFIG) --sharedir 2>/dev/null)/extension/citus.control" || { \
+		echo "Citus is not installed for the Postgres of $(PG_CONFIG). Install it, or give" \
+			"PG_CONFIG=/path/to/pg_config of a Postgres that has it. See docs/scale.md." >&2; exit 1; }
+	@deploy/setup.sh go redis
+	PATH="$$($(PG_CONFIG) --bindir):$$PATH" go test -tags citus -count=1 -p=1 -timeout=30m $(ARGS) \
+		./internal/test/citus ./internal/test/model
 
 test-browser: setup ## Drive the console in headless Chromium (for pictures: ARGS='-screenshots /full/path')
 	@deploy/setup.sh browser axe-core

@@ -74,8 +74,25 @@ BEGIN ATOMIC
 END;
 -- +goose StatementEnd
 
+-- Reads the counts of a row of click_days. Citus can run a union of functions only inside a function.
+-- +goose StatementBegin
+CREATE FUNCTION read_counts(tally bytea, extra bytea, has_bots boolean, has_gone boolean, by_slot boolean)
+RETURNS TABLE (slot integer, clicks bigint, bots bigint, measured bigint, gone bigint)
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT slot, sum(clicks)::bigint, sum(bots)::bigint, sum(measured)::bigint, sum(gone)::bigint
+    FROM (
+        SELECT slot, clicks, 0, 0, 0 FROM read_tally(tally, 0, by_slot)
+        UNION ALL SELECT slot, 0, clicks, 0, 0 FROM read_tally(CASE WHEN has_bots THEN tally END, 1, by_slot)
+        UNION ALL SELECT slot, 0, 0, clicks, 0 FROM read_tally(extra, 7, by_slot)
+        UNION ALL SELECT slot, 0, 0, 0, clicks FROM read_tally(CASE WHEN has_gone THEN extra END, 8, by_slot)
+    ) AS cells (slot, clicks, bots, measured, gone)
+    GROUP BY slot;
+END;
+-- +goose StatementEnd
+
 -- A view's functions run with the reader's rights. These read nothing but their arguments.
-GRANT EXECUTE ON FUNCTION read_tally, read_breakdown TO PUBLIC;
+GRANT EXECUTE ON FUNCTION read_tally, read_breakdown, read_counts TO PUBLIC;
 
 -- The views below stand on these three, which are not for analysts.
 
@@ -126,25 +143,13 @@ FROM labelled_click_days, read_tally(tally, 6, false) AS t;
 
 CREATE VIEW analytics.daily_sources AS
 SELECT code, day, t.name AS source, t.clicks, domain, bare_code
-FROM labelled_click_days AS d, LATERAL (
-    SELECT name, clicks FROM read_tally(extra, 7, false)
-    UNION ALL SELECT 'unknown', d.clicks - measured WHERE d.clicks > measured
-) AS t;
+FROM labelled_click_days AS d, read_breakdown(tally, extra, d.clicks - measured, 7, false) AS t;
 
 CREATE VIEW analytics.quarter_hour_clicks AS
 SELECT code, day, start + t.slot * interval '15 minutes' AS start, sealed,
     t.clicks, t.bots, t.gone, t.clicks - t.measured AS unmeasured, domain, bare_code
 FROM (SELECT *, start < (SELECT before FROM click_sealed_before) AS sealed FROM labelled_click_days) AS d,
-LATERAL (
-    SELECT slot, sum(clicks)::bigint, sum(bots)::bigint, sum(measured)::bigint, sum(gone)::bigint
-    FROM (
-        SELECT slot, clicks, 0, 0, 0 FROM read_tally(tally, 0, NOT sealed)
-        UNION ALL SELECT slot, 0, clicks, 0, 0 FROM read_tally(CASE WHEN d.bots > 0 THEN tally END, 1, NOT sealed)
-        UNION ALL SELECT slot, 0, 0, clicks, 0 FROM read_tally(extra, 7, NOT sealed)
-        UNION ALL SELECT slot, 0, 0, 0, clicks FROM read_tally(CASE WHEN d.gone > 0 THEN extra END, 8, NOT sealed)
-    ) AS cells (slot, clicks, bots, measured, gone)
-    GROUP BY slot
-) AS t (slot, clicks, bots, measured, gone);
+    read_counts(tally, extra, d.bots > 0, d.gone > 0, NOT sealed) AS t;
 
 CREATE VIEW analytics.quarter_hour_breakdowns AS
 SELECT code, day, start + t.slot * interval '15 minutes' AS start, sealed,

@@ -46,6 +46,20 @@ FROM (
     SELECT (start AT TIME ZONE 'UTC')::date AS day, sum(visitors)::bigint AS visitors FROM click_visitors GROUP BY 1
 ) AS visited USING (day);
 
+-- Citus leaves a union to the workers only if each half names the partition.
+CREATE OR REPLACE VIEW labelled_click_days AS
+SELECT label AS code, (start AT TIME ZONE 'UTC')::date AS day, start,
+    clicks, bots, measured, gone, visitors, tally, extra,
+    nullif(split_part(code, ':', 1), code) AS domain, substr(code, strpos(code, ':') + 1) AS bare_code
+FROM (
+    SELECT partition, false AS added, code AS label, code, start, clicks, bots, measured, gone, visitors, tally, extra
+    FROM click_days
+    UNION ALL
+    SELECT partition, true, replace(code, ':', '/'), code, start, clicks, bots, measured, gone, visitors, tally, extra
+    FROM click_days
+) AS days
+WHERE added = (strpos(code, ':') > 0) AND code NOT IN ('*', '!');
+
 -- The projectors that share the partitions of clicks. Each notes every second that it is there.
 CREATE TABLE click_projectors (
     id      uuid PRIMARY KEY,

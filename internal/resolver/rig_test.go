@@ -164,7 +164,8 @@ func (r *rig) ageRedis(age time.Duration) {
 }
 
 func (r *rig) agePostgres(age time.Duration) {
-	_, err := r.pool.Exec(r.t.Context(), `UPDATE checkpoints SET stamp = $1`, time.Now().Add(-age))
+	_, err := r.pool.Exec(r.t.Context(), `
+		WITH whole AS (UPDATE checkpoints SET stamp = $1) UPDATE link_partitions SET stamp = $1`, time.Now().Add(-age))
 	require.NoError(r.t, err)
 }
 

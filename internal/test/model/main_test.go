@@ -85,7 +85,7 @@ type process struct {
 type totals struct{ Faults, Commands, Unknown, Unseen, Visits, Unavailable, PastWindow int }
 
 func newWorld(t *testing.T, seed uint64) *world {
-	database, store := teststore.Database(t), teststore.Redis(t).URL()
+	database, store := newDatabase(t), teststore.Redis(t).URL()
 	w := &world{
 		t: t, random: rand.New(rand.NewPCG(seed, 0)), began: time.Now(),
 		model:         model{aliases: map[alias]bool{}, approved: map[domain.Host]bool{testapp.Host: true}},

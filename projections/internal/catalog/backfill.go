@@ -26,7 +26,7 @@ func Backfill(ctx context.Context, pool *pgxpool.Pool) (filled int, err error) {
 	defer cancel()
 	// Citus cannot lock rows on several nodes, and never has to: the move to it fills in every row first.
 	var needed bool
-	err = pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM links WHERE `+needsBackfill+` LIMIT 1)`).Scan(&needed)
+	err = pool.QueryRow(ctx, `SELECT EXISTS (SELECT 1 FROM links WHERE `+needsBackfill+` LIMIT 1)`).Scan(&needed)
 	if !needed {
 		return 0, err
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"linkdesk/domain"
+	"linkdesk/projections/internal/checkpoint"
+	"linkdesk/projections/internal/partition"
 )
 
 // LinkKey is a link's place in a list.
@@ -86,11 +88,18 @@ func (c *Catalog) list(
 func (c *Catalog) CountLinks(ctx context.Context, filter LinkFilter, most int) (count int, err error) {
 	conditions, args := filter.Conditions()
 	args["most"] = most
-	// The planner is not shown the limit, or it would scan the table in the hope of reaching that soon.
-	err = c.pool.QueryRow(ctx, `
-		WITH matches AS MATERIALIZED (SELECT FROM links WHERE `+conditions+`)
-		SELECT count(*) FROM (SELECT FROM matches LIMIT @most) AS counted`,
-		pgx.QueryExecModeCacheDescribe, args).Scan(&count)
+	// The planner is not shown the limit, or it would scan the table in the hope of reaching that soon. Workers are,
+	// or they would send every match.
+	apart, err := partition.AreApart(ctx, c.pool, checkpoint.LinksName)
+	if apart {
+		conditions += ` LIMIT @most`
+	}
+	if err == nil {
+		err = c.pool.QueryRow(ctx, `
+			WITH matches AS MATERIALIZED (SELECT 1 FROM links WHERE `+conditions+`)
+			SELECT count(*) FROM (SELECT 1 FROM matches LIMIT @most) AS counted`,
+			pgx.QueryExecModeCacheDescribe, args).Scan(&count)
+	}
 	if err != nil {
 		return 0, fmt.Errorf("count links: %w", err)
 	}

@@ -50,7 +50,7 @@ func Distribute(ctx context.Context, conn *pgx.Conn, report func(table string)) 
 	// The views call these on the workers.
 	_, err = conn.Exec(ctx, `
 		SELECT create_distributed_function(name::regproc::regprocedure)
-		FROM unnest('{link_utm, read_tally, read_breakdown}'::text[]) AS name`)
+		FROM unnest('{link_utm, read_tally, read_breakdown, read_counts}'::text[]) AS name`)
 	return err
 }
 

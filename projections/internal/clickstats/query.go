@@ -46,7 +46,11 @@ type Share struct {
 // Postgres's clock, so the caller's time is not used.
 func (s *Stats) WholeDaysBefore(ctx context.Context, _ time.Time) (time.Time, error) {
 	var sealed, now time.Time
-	if err := s.pool.QueryRow(ctx, `SELECT `+sealedBefore+`, now() FROM click_seal`).Scan(&sealed, &now); err != nil {
+	err := s.pool.QueryRow(ctx, `SELECT before, now() FROM click_seal`).Scan(&sealed, &now)
+	if err == nil && sealed.After(now) {
+		err = s.pool.QueryRow(ctx, `SELECT `+lastSealedEnd).Scan(&sealed)
+	}
+	if err != nil {
 		return time.Time{}, err
 	}
 	if retained := retentionStart(now, s.retentionDays); retained.After(sealed) {

@@ -52,6 +52,12 @@ func Read(ctx context.Context, db checkpoint.Querier, name checkpoint.Name) (Sta
 	return s, err
 }
 
+// AreApart reports whether a projection's partitions are on several nodes.
+func AreApart(ctx context.Context, db checkpoint.Querier, name checkpoint.Name) (bool, error) {
+	s, err := readWhole(ctx, db, name)
+	return s.apart, err
+}
+
 func errIncomplete(name checkpoint.Name) error {
 	return fmt.Errorf("%s lacks a partition's row: run `linkdesk rebuild %s`", Table(name), name)
 }
