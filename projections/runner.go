@@ -100,7 +100,7 @@ func (r *Runner) partitionsRebuilder(of partition.Checkpoints) func(context.Cont
 		if err := of.Distrust(ctx); err != nil {
 			return err
 		}
-		return r.rebuilder(Name(of.Name))(ctx)
+		return r.rebuilder(Name(of.Name()))(ctx)
 	}
 }
 

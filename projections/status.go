@@ -94,7 +94,7 @@ func (m *Maintenance) Partitions(ctx context.Context) (all []PartitionStatus, er
 	add := func(of partition.Checkpoints, head int64) {
 		s, unread := of.Read(ctx)
 		for _, id := range partition.All() {
-			p := ProjectionStatus{Name: Name(of.Name), Progress: Progress{Stamp: checkpoint.Unstamped()}}
+			p := ProjectionStatus{Name: Name(of.Name()), Progress: Progress{Stamp: checkpoint.Unstamped()}}
 			if at, known := s.Partitions[id]; known {
 				p.Progress, p.Lag = Progress{at.Position, at.Stamp}, max(0, head-at.Position)
 			} else {

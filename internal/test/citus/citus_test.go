@@ -146,7 +146,7 @@ func (r *rig) requireReads() {
 	assert.Len(r.t, testapp.All[wire.Link](r.Growth, "/v1/links?limit=50"), len(r.links))
 	assert.Len(r.t, testapp.All[wire.Link](r.Growth, "/v1/links?limit=1000&status=active&sort=clicks"), active)
 	assert.Len(r.t, testapp.All[wire.Link](r.Growth, "/v1/links?q=first"), 64)
-	assert.EqualValues(r.t, active, testapp.All[wire.Host](r.Admin, "/v1/allowlist")[0].ActiveLinks)
+	assert.EqualValues(r.t, active, *testapp.All[wire.Host](r.Admin, "/v1/allowlist")[0].ActiveLinks)
 
 	manual, err := os.ReadFile("../../../docs/sql.md")
 	require.NoError(r.t, err)

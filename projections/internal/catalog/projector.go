@@ -29,7 +29,9 @@ type projector struct {
 
 // Checkpoints returns those of the projection.
 func Checkpoints(pool *pgxpool.Pool) partition.Checkpoints {
-	return partition.Checkpoints{Pool: pool, Name: checkpoint.LinksName, OnSplit: splitCounts}
+	c := partition.NewCheckpoints(pool, checkpoint.LinksName)
+	c.OnSplit = splitCounts
+	return c
 }
 
 // Consumer returns what keeps the live tables up to date.

@@ -59,7 +59,7 @@ type Projector struct {
 
 // Checkpoints returns those of the projection.
 func Checkpoints(pool *pgxpool.Pool) partition.Checkpoints {
-	return partition.Checkpoints{Pool: pool, Name: checkpoint.ClicksName}
+	return partition.NewCheckpoints(pool, checkpoint.ClicksName)
 }
 
 // NewProjector returns a Projector that reads and writes through pool.

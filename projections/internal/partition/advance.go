@@ -94,12 +94,16 @@ func (c Checkpoints) stamp(ctx context.Context, s Standing, r Round) error {
 	}
 
 	err := c.sideBySide(c.hands(level, s.apart), func(hand Set) error {
-		ctx, cancel := s.limit(ctx, nodeTimeout)
-		defer cancel()
+		ctx := ctx
+		if s.apart {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, nodeTimeout)
+			defer cancel()
+		}
 		// A stamp from the future, which a fast clock left and no reader trusts, is replaced too.
 		return c.inTransaction(ctx, s.apart, func(tx pgx.Tx) error {
 			_, err := tx.Exec(ctx, `
-				UPDATE `+Table(c.Name)+` SET stamp = $3
+				UPDATE `+Table(c.name)+` SET stamp = $3
 				WHERE `+c.inOrder()+` AND position >= $2 AND stamp NOT BETWEEN $3 AND $4`,
 				hand, r.Goal.Head, r.Goal.Noted, r.Goal.Present())
 			return err
@@ -108,7 +112,7 @@ func (c Checkpoints) stamp(ctx context.Context, s Standing, r Round) error {
 	if err != nil || !whole {
 		return err
 	}
-	return checkpoint.Stamp(ctx, c.Pool, c.Name, position, stamp)
+	return checkpoint.Stamp(ctx, c.pool, c.name, position, stamp)
 }
 
 // proved returns the position that all of the projection has reached, and the latest time that is known to hold for it.
@@ -127,6 +131,6 @@ func (s Standing) proved(g follow.Goal) (position int64, stamp time.Time) {
 
 // Distrust takes away every partition's stamp, so that no reader believes its rows.
 func (c Checkpoints) Distrust(ctx context.Context) error {
-	_, err := c.Pool.Exec(ctx, `UPDATE `+Table(c.Name)+` SET stamp = 'epoch'`)
+	_, err := c.pool.Exec(ctx, `UPDATE `+Table(c.name)+` SET stamp = 'epoch'`)
 	return err
 }

@@ -18,13 +18,23 @@ import (
 
 // Checkpoints moves the checkpoints of one projection. Any number of processes may do so at once.
 type Checkpoints struct {
-	Pool *pgxpool.Pool
-	Name checkpoint.Name
+	pool   *pgxpool.Pool
+	name   checkpoint.Name
+	silent *silence
+
 	// Lanes is how many transactions may run at once. Without it, a step on one node is a single transaction.
 	Lanes int
 	// OnSplit is SQL to run, if any, when the partitions get checkpoints of their own.
 	OnSplit string
 }
+
+// NewCheckpoints opens no connection.
+func NewCheckpoints(pool *pgxpool.Pool, name checkpoint.Name) Checkpoints {
+	return Checkpoints{pool: pool, name: name, silent: new(silence)}
+}
+
+// Name is the projection's.
+func (c Checkpoints) Name() checkpoint.Name { return c.name }
 
 // lanesApart is how many transactions run at once on several nodes, unless Lanes says more.
 const lanesApart = 2
@@ -119,15 +129,15 @@ func (c Checkpoints) sideBySide(hands []Set, work func(Set) error) error {
 
 func (c Checkpoints) inTransaction(ctx context.Context, apart bool, work func(pgx.Tx) error) error {
 	if apart {
-		return pgx.BeginTxFunc(ctx, c.Pool, Anywhere(), work)
+		return pgx.BeginTxFunc(ctx, c.pool, Anywhere(), work)
 	}
-	return pgx.BeginTxFunc(ctx, c.Pool, checkpoint.Projecting(), work)
+	return pgx.BeginTxFunc(ctx, c.pool, checkpoint.Projecting(), work)
 }
 
 // inOrder selects the partitions in $1. It locks them in order, so that two projectors cannot deadlock.
 func (c Checkpoints) inOrder() string {
 	return `partition = ANY ($1) AND partition IN (
-		SELECT partition FROM ` + Table(c.Name) + ` WHERE partition = ANY ($1) ORDER BY partition FOR UPDATE)`
+		SELECT partition FROM ` + Table(c.name) + ` WHERE partition = ANY ($1) ORDER BY partition FOR UPDATE)`
 }
 
 // move fails with errOvertaken unless all the share's checkpoints are where the step starts.
@@ -143,13 +153,13 @@ func (c Checkpoints) move(ctx context.Context, tx pgx.Tx, step Step, share Share
 	if share.Whole {
 		err := update(1, `
 			UPDATE checkpoints SET position = $5, split_position = $5, hash = $6
-			WHERE name = $1 AND apart = $2 AND split_position = $3 AND hash = $4`, c.Name, step.apart)
+			WHERE name = $1 AND apart = $2 AND split_position = $3 AND hash = $4`, c.name, step.apart)
 		if err != nil || len(share.Partitions) == 0 {
 			return err
 		}
 	}
 	return update(len(share.Partitions), `
-		UPDATE `+Table(c.Name)+` SET position = $4, hash = $5
+		UPDATE `+Table(c.name)+` SET position = $4, hash = $5
 		WHERE `+c.inOrder()+` AND position = $2 AND hash = $3`, share.Partitions)
 }
 
@@ -160,12 +170,12 @@ func (c Checkpoints) Split(ctx context.Context) error {
 		var at Checkpoint
 		err := tx.QueryRow(ctx, `
 			UPDATE checkpoints SET split_position = position WHERE name = $1 AND split_position IS NULL
-			RETURNING position, hash, stamp`, c.Name).Scan(&at.Position, &at.Hash, &at.Stamp)
+			RETURNING position, hash, stamp`, c.name).Scan(&at.Position, &at.Hash, &at.Stamp)
 		if err != nil {
 			return err
 		}
 		_, err = tx.Exec(ctx, `
-			INSERT INTO `+Table(c.Name)+` (partition, position, hash, stamp)
+			INSERT INTO `+Table(c.name)+` (partition, position, hash, stamp)
 			SELECT id, $2, $3, $4 FROM unnest($1::smallint[]) AS id`, All(), at.Position, at.Hash[:], at.Stamp)
 		if err == nil && c.OnSplit != "" {
 			_, err = tx.Exec(ctx, c.OnSplit)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -85,47 +84,6 @@ func (s Standing) readPartitions(ctx context.Context, db checkpoint.Querier, nam
 		return nil
 	})
 	return err
-}
-
-// Read returns the standing of the partitions that answer, and an error if that is not all of them.
-func (c Checkpoints) Read(ctx context.Context) (Standing, error) {
-	s, err := readWhole(ctx, c.Pool, c.Name)
-	if err != nil || !s.Split {
-		return s, err
-	}
-	read := func(into Standing, where string) error {
-		ctx, cancel := s.limit(ctx, nodeTimeout)
-		defer cancel()
-		return into.readPartitions(ctx, c.Pool, c.Name, where)
-	}
-	if err = read(s, "true"); err != nil && s.apart { // one node that is down fails a query on all
-		var mu sync.Mutex
-		err = c.sideBySide(All().Deal(Count), func(one Set) error {
-			found := Standing{Partitions: map[ID]Checkpoint{}}
-			err := read(found, fmt.Sprint("partition = ", one[0]))
-			if at, ok := found.Partitions[one[0]]; ok {
-				mu.Lock()
-				defer mu.Unlock()
-				s.Partitions[one[0]] = at
-			}
-			return err
-		})
-	}
-	if err == nil && len(s.Partitions) != Count {
-		err = errIncomplete(c.Name)
-	}
-	return s, err
-}
-
-// nodeTimeout is how long a node gets to answer about a checkpoint, so that a hung one holds up no other for long.
-const nodeTimeout = 2 * time.Second
-
-// limit bounds the wait for one of several nodes.
-func (s Standing) limit(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
-	if s.apart {
-		return context.WithTimeout(ctx, timeout)
-	}
-	return ctx, func() {}
 }
 
 // Lowest returns the position that every partition has reached, or -1 if one could not be read.
