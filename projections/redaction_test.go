@@ -100,7 +100,7 @@ func TestAnUpdateThatWasReadBeforeARedactionDoesNotBringTheTextBack(t *testing.T
 	r := newRig(t)
 	r.catchUp()
 	page := r.Append(createdAt("old", "https://a.example/"+personal), disabled("old"))
-	stale, err := follow.Replay(t.Context(), r.log, page)
+	stale, err := follow.WholeFamilies.Replay(t.Context(), r.log, page)
 	require.NoError(t, err)
 	r.redact()
 	for _, want := range [][]string{{"links", "Redis"}, nil} {
@@ -131,7 +131,7 @@ func TestALargeRedactionIsAppliedInSeveralUpdates(t *testing.T) {
 
 	page, err := r.log.Read(t.Context(), before)
 	require.NoError(t, err)
-	first, err := follow.Replay(t.Context(), r.log, page)
+	first, err := follow.WholeFamilies.Replay(t.Context(), r.log, page)
 	require.NoError(t, err)
 	assert.Len(t, first.Families, 1000)
 

@@ -60,7 +60,7 @@ func (r rig) links() follow.EventConsumer { return catalog.Consumer(r.pool, r.lo
 // deliver gives a page to both projectors, and checks whether they then hold it.
 func (r rig) deliver(page eventstore.Page, wantHeld bool) {
 	r.t.Helper()
-	u, err := follow.Replay(r.t.Context(), r.log, page)
+	u, err := follow.WholeFamilies.Replay(r.t.Context(), r.log, page)
 	require.NoError(r.t, err)
 	for _, p := range r.projectors() {
 		held, err := p.Apply(r.t.Context(), u)

@@ -18,6 +18,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9/logging"
+
+	"linkdesk/domain"
 )
 
 // benchmark is one row, or a few, of the report.
@@ -39,13 +41,16 @@ func benchmarks() []benchmark {
 		{"no-redis", (*bench).withoutRedis},
 		{"one-code", (*bench).oneCode},
 		{"memory", (*bench).memory},
+		{"search", (*bench).searches},
+		{"partitions", (*bench).partitions},
 		// These are last, since they add links.
 		{"domains", (*bench).addedDomain},
 		{"receipts", (*bench).receipts},
 		{"bulk", (*bench).bulkChanges},
 		{"neighbours", (*bench).neighbours},
 		{"webhooks", (*bench).webhooks},
-		{"creates", (*bench).creates},
+		{"creates", func(b *bench, ctx context.Context) error { return b.creates(ctx, b.small) }},
+		{"creates-large", func(b *bench, ctx context.Context) error { return b.creates(ctx, b.large) }},
 	}
 }
 
@@ -54,7 +59,8 @@ type bench struct {
 	linkdesk     string // the binary
 	earlier      string // another binary to compare it with, or empty
 	dir          string
-	small, large int // links in the two data sets
+	small, large int                   // links in the two data sets
+	made         map[int][]domain.Code // their codes, by size
 	rounds       int
 	round        time.Duration // of wrk; a run at a fixed rate is several times as long
 	cores        cores
@@ -73,10 +79,11 @@ func main() {
 }
 
 func run(ctx context.Context) (err error) {
-	b := &bench{small: 100_000, large: 1_000_000}
+	b := &bench{small: 100_000, made: map[int][]domain.Code{}}
 	flag.StringVar(&b.linkdesk, "linkdesk", "bin/linkdesk", "the binary to measure")
 	flag.StringVar(&b.earlier, "earlier", "", "an earlier binary to compare redirects with (default: none)")
 	flag.StringVar(&b.dir, "data", "", "a folder to keep the links in for the next run (default: a temporary one)")
+	flag.IntVar(&b.large, "links", 1_000_000, "how many links the large data set has")
 	flag.IntVar(&b.rounds, "rounds", 10, "how many rounds each side of a comparison gets")
 	only := flag.String("only", "", "the benchmarks to run, separated by commas (default: all)")
 	quick := flag.Bool("quick", false, "check that the benchmarks work, on a hundredth of the links; no figure counts")
@@ -84,8 +91,8 @@ func run(ctx context.Context) (err error) {
 	if b.round = 5 * time.Second; *quick {
 		b.small, b.large, b.rounds, b.round, b.report.trial = b.small/100, b.large/100, 1, time.Second, true
 	}
-	if b.rounds < 1 {
-		return errors.New("-rounds must be at least 1")
+	if b.rounds < 1 || b.large < b.small {
+		return fmt.Errorf("-rounds must be at least 1, and -links at least %d", b.small)
 	}
 	chosen, err := choose(*only)
 	if err != nil {

@@ -9,7 +9,7 @@ import (
 // memory takes the peak of a new process with every role, under all the load that it can answer.
 func (b *bench) memory(ctx context.Context) error {
 	var peaks []float64
-	everyCode := func(s *stack) load { return visits(s.codes) }
+	everyCode := func(s *stack) load { return visitsAmongMany(s.codes) }
 	for _, one := range []struct {
 		links int
 		load  func(*stack) load
@@ -24,7 +24,7 @@ func (b *bench) memory(ctx context.Context) error {
 			}
 			peak, err := linkdesk.peakMemory()
 			peaks = append(peaks, peak)
-			b.report.fact(fmt.Sprintf("%ss among %d links, for %s without a pause", one.load(s).kind, one.links, b.fixedRun()),
+			b.report.fact(fmt.Sprintf("visits (%s) among %d links, for %s", one.load(s).kind, one.links, b.fixedRun()),
 				"%.0f/s", result.rate())
 			return err
 		})
@@ -32,7 +32,7 @@ func (b *bench) memory(ctx context.Context) error {
 			return err
 		}
 	}
-	// Level is taken to mean that ten times the links cost at most a quarter more.
+	// Level is taken to mean that the large data set costs at most a quarter more.
 	b.report.add("peak memory of the process", "under 256 MB, level", slices.Max(peaks) < 256 && peaks[1] < 1.25*peaks[0],
 		"%.0f MB at %d links, %.0f MB at %d, %.0f MB under a scan", peaks[0], b.small, peaks[1], b.large, peaks[2])
 	return nil

@@ -79,22 +79,27 @@ func get[T any](ctx context.Context, from *client.Client, path string, query url
 	return client.Decode[T](reply)
 }
 
-// redirects is how many the server says that it has sent.
-func (s *server) redirects(ctx context.Context) (int64, error) {
+func (s *server) readMetrics(ctx context.Context) (string, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+s.metrics+"/metrics", nil)
 	if err != nil {
-		return 0, err
+		return "", err
 	}
 	reply, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return 0, err
+		return "", err
 	}
 	defer reply.Body.Close()
 	text, err := io.ReadAll(reply.Body)
+	return string(text), err
+}
+
+// redirects is how many the server says that it has sent.
+func (s *server) redirects(ctx context.Context) (int64, error) {
+	text, err := s.readMetrics(ctx)
 	if err != nil {
 		return 0, err
 	}
-	count, err := find(`linkdesk_visits_total\{status="302"\} (\S+)`, string(text))
+	count, err := find(`linkdesk_visits_total\{status="302"\} (\S+)`, text)
 	return int64(count), err
 }
 

@@ -31,13 +31,16 @@ type stack struct {
 // with runs a benchmark on newly started stores that hold a number of links.
 func (b *bench) with(ctx context.Context, links int, place placement, use func(*stack) error) error {
 	dir := filepath.Join(b.dir, strconv.Itoa(links))
+	if b.made[links] == nil {
+		b.made[links] = codes(links)
+	}
 	seeded := filepath.Join(dir, "seeded")
 	if _, err := os.Stat(seeded); err != nil {
 		note("  making %d links", links)
 		if err := os.RemoveAll(dir); err != nil {
 			return err
 		}
-		maker := &stack{bench: b, place: b.cores.shared(), dir: dir, codes: codes(links)}
+		maker := &stack{bench: b, place: b.cores.shared(), dir: dir, codes: b.made[links]}
 		if err := maker.run(ctx, func(s *stack) error { return s.seed(ctx) }); err != nil {
 			return err
 		}
@@ -45,7 +48,7 @@ func (b *bench) with(ctx context.Context, links int, place placement, use func(*
 			return err
 		}
 	}
-	return (&stack{bench: b, place: place, dir: dir, codes: codes(links)}).run(ctx, func(s *stack) error {
+	return (&stack{bench: b, place: place, dir: dir, codes: b.made[links]}).run(ctx, func(s *stack) error {
 		key, err := s.command(ctx, "token", "create", "--subject", "bench", "--roles", "admin")
 		if s.key = strings.TrimSpace(key); err != nil {
 			return err

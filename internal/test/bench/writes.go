@@ -10,8 +10,8 @@ import (
 )
 
 // creates compares whole commands, each of which waits for its projections, with bare inserts.
-func (b *bench) creates(ctx context.Context) error {
-	return b.withServer(ctx, b.small, b.cores.pinned(), func(s *stack, linkdesk *server) error {
+func (b *bench) creates(ctx context.Context, links int) error {
+	return b.withServer(ctx, links, b.cores.pinned(), func(s *stack, linkdesk *server) error {
 		err := s.execute(ctx, `
 			DROP TABLE IF EXISTS bench_inserts;
 			CREATE TABLE bench_inserts (id bigserial PRIMARY KEY, destination text NOT NULL)`)
@@ -23,7 +23,7 @@ func (b *bench) creates(ctx context.Context) error {
 			return result.rate(), err
 		}, func() (float64, error) { return s.pgbench(ctx) })
 		if err == nil {
-			c.report(&b.report, fmt.Sprintf("creates over HTTP, %d clients", writers), "pgbench", 0.25, "")
+			c.report(&b.report, fmt.Sprintf("creates over HTTP, %d clients, %d links", writers, links), "pgbench", 0.16, "")
 		}
 		return err
 	})

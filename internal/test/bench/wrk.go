@@ -44,6 +44,13 @@ func visits(codes []domain.Code) load {
 	return load{kind: "visit", connections: visitors, header: "User-Agent: " + browser, codes: codes}
 }
 
+// visitsAmongMany is visits for more codes than wrk can hold a request for. It costs wrk more time for each.
+func visitsAmongMany(codes []domain.Code) load {
+	l := visits(codes)
+	l.kind = "pick"
+	return l
+}
+
 // crowdVisits is visits from many addresses, browsers and referrers, which wrk.lua makes up.
 func crowdVisits(codes []domain.Code) load {
 	return load{kind: "crowd", connections: visitors, header: "Accept: text/html", codes: codes}

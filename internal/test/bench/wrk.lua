@@ -1,6 +1,6 @@
 -- wrk's requests. The arguments are the kind of load, a seed, and a file of codes.
 local kind, seed, sent = nil, nil, 0
-local requests = {}
+local requests, codes = {}, nil
 
 local function stranger()
   return string.format('10.%d.%d.%d', math.random(255), math.random(255), math.random(255))
@@ -36,6 +36,11 @@ local kinds = {
   visit = function()
     return requests[math.random(#requests)]
   end,
+  -- The same, from the file's text, where each line has eight bytes.
+  pick = function()
+    local line = 8 * math.random(#codes / 8)
+    return wrk.format('GET', '/s/' .. codes:sub(line - 7, line - 1))
+  end,
   -- A code that no link has, from ever new addresses, so that no budget stops the scan.
   scan = function()
     wrk.headers['X-Forwarded-For'] = stranger()
@@ -53,6 +58,10 @@ local kinds = {
 function init(args)
   kind, seed = kinds[args[1]], args[2]
   math.randomseed(tonumber(seed))
+  if args[1] == 'pick' then
+    codes = io.open(args[3]):read('*a')
+    return
+  end
   for code in io.lines(args[3]) do
     wrk.path = '/s/' .. code
     requests[#requests + 1] = wrk.format()

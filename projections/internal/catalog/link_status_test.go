@@ -44,7 +44,7 @@ func TestStatusInSQLAgreesWithTheDomain(t *testing.T) {
 		want[status] = append(want[status], link.Code)
 	}
 	for _, events := range [][]domain.Event{creates, disables} {
-		u, err := follow.Replay(ctx, log, db.Append(events...))
+		u, err := follow.WholeFamilies.Replay(ctx, log, db.Append(events...))
 		require.NoError(t, err)
 		_, err = Consumer(pool, log).Projector.Apply(ctx, u)
 		require.NoError(t, err)

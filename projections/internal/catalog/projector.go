@@ -36,7 +36,8 @@ func Checkpoints(pool *pgxpool.Pool) partition.Checkpoints {
 
 // Consumer returns what keeps the live tables up to date.
 func Consumer(pool *pgxpool.Pool, log *eventstore.Store) follow.EventConsumer {
-	return follow.EventConsumer{Log: log, Pool: pool, Projector: &projector{pool, log, Checkpoints(pool), false}}
+	p := &projector{pool: pool, log: log, checkpoints: Checkpoints(pool)}
+	return follow.EventConsumer{Log: log, Pool: pool, Projector: p, Scope: follow.LinksApart}
 }
 
 // Tables describes the projection to a rebuild.
@@ -97,7 +98,7 @@ func (p *projector) Advance(ctx context.Context, g follow.Goal) (int64, error) {
 // take goes on with a step until it ends, time runs out, or another projector moves a part of it.
 func (p *projector) take(ctx context.Context, step partition.Step, g follow.Goal) error {
 	g.Head = step.Limit
-	for u, err := range follow.UpdatesTowards(ctx, p.log, step.From, g) {
+	for u, err := range follow.LinksApart.UpdatesTowards(ctx, p.log, step.From, g) {
 		if err != nil {
 			return err
 		}

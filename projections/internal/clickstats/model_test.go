@@ -57,7 +57,7 @@ func newClickModel(t *testing.T) *clickModel {
 		links = append(links, link)
 	}
 	log := eventstore.New(pool)
-	u, err := follow.Replay(t.Context(), log, m.Append(links...))
+	u, err := follow.WholeFamilies.Replay(t.Context(), log, m.Append(links...))
 	require.NoError(t, err)
 	_, err = catalog.Consumer(pool, log).Projector.Apply(t.Context(), u)
 	require.NoError(t, err)

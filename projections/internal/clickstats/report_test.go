@@ -81,7 +81,7 @@ func newReportModel(t *testing.T) *reportModel {
 		}})
 	}
 	log := eventstore.New(pool)
-	u, err := follow.Replay(t.Context(), log, m.Append(events...))
+	u, err := follow.WholeFamilies.Replay(t.Context(), log, m.Append(events...))
 	require.NoError(t, err)
 	_, err = catalog.Consumer(pool, log).Projector.Apply(t.Context(), u)
 	require.NoError(t, err)

@@ -58,6 +58,7 @@ type EventConsumer struct {
 	Log       *eventstore.Store
 	Pool      *pgxpool.Pool // for the time
 	Projector EventProjector
+	Scope     Scope
 }
 
 // Consume implements Consumer.
@@ -66,7 +67,7 @@ func (c EventConsumer) Consume(ctx context.Context, msg *message.Message) (bool,
 	if err != nil {
 		return false, err
 	}
-	u, err := Replay(ctx, c.Log, page)
+	u, err := c.Scope.Replay(ctx, c.Log, page)
 	if err != nil {
 		return false, err
 	}

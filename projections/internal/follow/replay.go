@@ -25,10 +25,20 @@ type Update struct {
 	Redacted []domain.Stream
 }
 
+// Scope says which links of a family an Update needs to hold.
+type Scope int
+
+const (
+	// WholeFamilies is for a projection that stores a family as one value.
+	WholeFamilies Scope = iota
+	// LinksApart lets a family whose events in a page are all of new links hold only those, which spares reading it.
+	LinksApart
+)
+
 // Replay applies a page to the earlier states of its streams. It stops before an event that is missing or cannot be
 // decoded, and fails if that is the first, so a projection gets as far as it can and halts exactly there. It also
 // stops after a large redaction.
-func Replay(ctx context.Context, log *eventstore.Store, page eventstore.Page) (Update, error) {
+func (s Scope) Replay(ctx context.Context, log *eventstore.Store, page eventstore.Page) (Update, error) {
 	facts, err := leadingFacts(page)
 	if len(facts) == 0 {
 		return Update{}, err
@@ -41,9 +51,11 @@ func Replay(ctx context.Context, log *eventstore.Store, page eventstore.Page) (U
 			return Update{}, err
 		}
 	}
-	earlier, err := log.StatesAt(ctx, append(touchedStreams(facts), redacted...), page.After.Position)
-	if err != nil {
-		return Update{}, err
+	earlier := eventstore.States{Families: map[domain.Fold]domain.Family{}} // enough if every link is new
+	if streams := append(s.streamsToRead(page.Records[:len(facts)]), redacted...); len(streams) > 0 {
+		if earlier, err = log.StatesAt(ctx, streams, page.After.Position); err != nil {
+			return Update{}, err
+		}
 	}
 	u := Update{
 		From: page.After, To: to, Families: earlier.Families, Hosts: earlier.Hosts,
@@ -76,10 +88,15 @@ func leadingFacts(page eventstore.Page) ([]domain.Fact, error) {
 	return facts, fmt.Errorf("event %d is missing from the log", next)
 }
 
-func touchedStreams(facts []domain.Fact) []domain.Stream {
-	streams := make([]domain.Stream, len(facts))
-	for i, fact := range facts {
-		streams[i] = fact.Event.Stream()
+func (s Scope) streamsToRead(records []eventstore.Record) []domain.Stream {
+	streams, isNew := make([]domain.Stream, 0, len(records)), map[domain.Stream]bool{}
+	for _, record := range records {
+		if _, isLink := record.Stream.Link(); s == LinksApart && isLink && record.Version == 1 {
+			isNew[record.Stream] = true
+		}
+		if !isNew[record.Stream] {
+			streams = append(streams, record.Stream)
+		}
 	}
 	return streams
 }
@@ -109,7 +126,9 @@ type replayed struct {
 
 // UpdatesTowards yields the updates after a cursor that is behind the goal, until they reach it or its time runs out.
 // One that stops short of its page is the last, since the next would not follow it.
-func UpdatesTowards(ctx context.Context, log *eventstore.Store, at eventstore.Cursor, g Goal) iter.Seq2[Update, error] {
+func (s Scope) UpdatesTowards(
+	ctx context.Context, log *eventstore.Store, at eventstore.Cursor, g Goal,
+) iter.Seq2[Update, error] {
 	return func(yield func(Update, error) bool) {
 		var replays sync.WaitGroup
 		defer replays.Wait()
@@ -125,7 +144,7 @@ func UpdatesTowards(ctx context.Context, log *eventstore.Store, at eventstore.Cu
 				replays.Go(func() {
 					r := replayed{end: page.End(), err: err}
 					if err == nil {
-						r.result, r.err = Replay(ctx, log, page)
+						r.result, r.err = s.Replay(ctx, log, page)
 					}
 					result <- r
 				})

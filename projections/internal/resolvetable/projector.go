@@ -135,7 +135,7 @@ func (p *Projector) advanceNearest(ctx context.Context, behind []partition, g fo
 	group := slices.DeleteFunc(behind, func(part partition) bool { return part.at != at })
 	// No process has cached anything from a partition that was never stamped.
 	served := slices.ContainsFunc(group, partition.everStamped)
-	for u, err := range follow.UpdatesTowards(ctx, p.log, at, g) {
+	for u, err := range follow.WholeFamilies.UpdatesTowards(ctx, p.log, at, g) {
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,9 @@ import (
 // watchPause is how long a rebuild looks for a running projector's progress before it does the work itself.
 const watchPause = 50 * time.Millisecond
 
+// watchPatience is how long it waits for more, once it has seen some.
+const watchPatience = time.Second
+
 // Rebuild gives every partition a new epoch. Redirects skip a partition until it has caught up, and any
 // projector carries on filling it, so an interruption leaves nothing to undo.
 func (p *Projector) Rebuild(ctx context.Context, report func(done, total int64)) error {
@@ -52,15 +55,19 @@ func (p *Projector) restartPartitions(ctx context.Context) error {
 
 // watchOthers returns once nobody else is filling the table. Two projectors would only repeat each other's work.
 func (p *Projector) watchOthers(ctx context.Context, position, head int64, report func(done, total int64)) error {
-	for {
+	for patientUntil := (time.Time{}); ; {
 		if err := follow.Pause(ctx, watchPause); err != nil {
 			return err
 		}
 		now, err := p.table.Progress(ctx)
-		if err != nil || now.Position == position || now.Position >= head {
+		switch {
+		case err != nil || now.Position >= head:
 			return err
+		case now.Position != position:
+			position, patientUntil = now.Position, time.Now().Add(watchPatience)
+			report(position, head)
+		case time.Now().After(patientUntil):
+			return nil
 		}
-		position = now.Position
-		report(position, head)
 	}
 }
