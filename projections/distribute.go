@@ -1,6 +1,7 @@
 package projections
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -23,7 +24,8 @@ func (m *Maintenance) Distribute(ctx context.Context, report func(table string))
 		return err
 	}
 	for _, set := range m.tableSets() {
-		if err := set.HoldOff(ctx, conn); err != nil {
+		// The copies of an interrupted rebuild are on the coordinator, and would take the moved tables' place.
+		if err := cmp.Or(set.Drop(ctx, m.pool), set.HoldOff(ctx, conn)); err != nil {
 			return fmt.Errorf("%s: %w", set.Name, err)
 		}
 	}

@@ -77,3 +77,16 @@ func TestARedactionDropsTheCopiesThatHoldItsText(t *testing.T) {
 	require.NoError(t, r.repairs.DropAbandonedCopies(t.Context()))
 	assert.Empty(t, r.Texts(`SELECT nspname::text FROM pg_namespace WHERE nspname LIKE 'linkdesk_rebuild%'`))
 }
+
+func TestARedactionFromBeforeARebuildDoesNotKeepItFromResuming(t *testing.T) {
+	r, titled := newRig(t), created("titled")
+	titled.Title = personal
+	r.Append(append(manyLinks(1500), titled)...)
+	r.redact()
+	r.tamper(`UPDATE events SET schema_version = 99 WHERE position = 1200`)
+	require.ErrorContains(t, r.repairs.Rebuild(t.Context(), LinksName, unreported), "event 1200")
+	r.tamper(`UPDATE events SET schema_version = 1 WHERE position = 1200`)
+	r.Exec(`UPDATE linkdesk_rebuild_links.links SET title = 'from the copies' WHERE code = 'c0'`)
+	assert.True(t, r.resumesLinks())
+	assert.Empty(t, r.holders())
+}

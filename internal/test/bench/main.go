@@ -37,6 +37,7 @@ func benchmarks() []benchmark {
 		{"earlier", (*bench).besideEarlier},
 		{"visible", (*bench).visibility},
 		{"rebuild", (*bench).rebuilds},
+		{"size", (*bench).sizes},
 		{"cold", (*bench).coldCache},
 		{"no-redis", (*bench).withoutRedis},
 		{"one-code", (*bench).oneCode},

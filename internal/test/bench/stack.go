@@ -9,11 +9,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/redis/go-redis/v9"
 
 	"linkdesk/domain"
 	"linkdesk/internal/localstore"
+	"linkdesk/projections"
 )
 
 // stack is a Postgres and a Redis that hold a data set, and the processes that a benchmark starts beside them.
@@ -73,7 +76,7 @@ func (s *stack) run(ctx context.Context, use func(*stack) error) (err error) {
 		}
 		s.stops = append(s.stops, s.postgres.Stop)
 		if s.redis, err = localstore.StartRedis(ctx, localstore.Options{Dir: filepath.Join(s.dir, "redis")}); err == nil {
-			s.stops = append(s.stops, s.redis.Stop)
+			s.stops = append(s.stops, s.redis.Kill)
 		}
 		return err
 	})
@@ -87,10 +90,28 @@ func (s *stack) seed(ctx context.Context) error {
 	if err := writeLog(ctx, s.postgres.URL(), s.codes); err != nil {
 		return err
 	}
-	if _, err := s.command(ctx, "rebuild", "all"); err != nil {
+	for _, name := range projections.Names() {
+		began := time.Now()
+		if _, err := s.command(ctx, "rebuild", string(name)); err != nil {
+			return err
+		}
+		note("  built %s in %.0f s", name, time.Since(began).Seconds())
+	}
+	// Redis is saved only here, as that can take longer than a stop may. A projector adds later links at each start.
+	if err := s.withRedis(func(client *redis.Client) error { return client.Save(ctx).Err() }); err != nil {
 		return err
 	}
 	return s.execute(ctx, `VACUUM ANALYZE`)
+}
+
+func (s *stack) withRedis(use func(*redis.Client) error) error {
+	options, err := redis.ParseURL(s.redis.URL())
+	if err != nil {
+		return err
+	}
+	options.ReadTimeout = timeout
+	client := redis.NewClient(options)
+	return errors.Join(use(client), client.Close())
 }
 
 // environment leaves out the caller's own settings, which could name other stores.

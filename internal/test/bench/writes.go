@@ -43,7 +43,7 @@ func (s *stack) pgbench(ctx context.Context) (float64, error) {
 	return find(`tps = ([\d.]+)`, out)
 }
 
-// rebuilds times the whole command, indexes and switch included, beside a running server. It also weighs the result.
+// rebuilds times the whole command, indexes and switch included, beside a running server.
 func (b *bench) rebuilds(ctx context.Context) error {
 	return b.withServer(ctx, b.large, b.cores.shared(), func(s *stack, _ *server) error {
 		events, err := s.number(ctx, `SELECT max(position) FROM events`)
@@ -63,8 +63,12 @@ func (b *bench) rebuilds(ctx context.Context) error {
 			b.report.add(fmt.Sprintf("rebuild of %d links into %s", b.large, projection.store),
 				fmt.Sprintf("%.0f events/s", projection.target), rate >= projection.target, "%.0f events/s, %.1f s", rate, took)
 		}
-		return s.weigh(ctx)
+		return nil
 	})
+}
+
+func (b *bench) sizes(ctx context.Context) error {
+	return b.withServer(ctx, b.large, b.cores.shared(), func(s *stack, _ *server) error { return s.weigh(ctx) })
 }
 
 func (s *stack) weigh(ctx context.Context) error {
@@ -76,13 +80,11 @@ func (s *stack) weigh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options, err := redis.ParseURL(s.redis.URL())
-	if err != nil {
+	var info string
+	err = s.withRedis(func(client *redis.Client) (err error) {
+		info, err = client.Info(ctx, "memory").Result()
 		return err
-	}
-	client := redis.NewClient(options)
-	defer client.Close()
-	info, err := client.Info(ctx, "memory").Result()
+	})
 	if err != nil {
 		return err
 	}

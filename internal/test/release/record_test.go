@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -160,11 +161,17 @@ func makeWebhook(t *testing.T, s *testapp.Stack) {
 func makeClicks(t *testing.T, s *testapp.Stack) []string {
 	log := func(at time.Time) string {
 		q := domain.QuarterOf(at)
+		visitors := domain.DayVisitors{Code: "Sale", Day: q.Day()}
+		for person := range uint64(5) {
+			visitors.Sketch.Add(rand.NewPCG(person, 1).Uint64())
+		}
 		s.LogClicks(domain.ClickBatch{
+			Visitors: []domain.DayVisitors{visitors}, Gone: []domain.GoneCount{{Code: "Sale", Quarter: q, Visits: 2}},
 			Region: "north", Dropped: []domain.ClickLoss{{Quarter: q, Clicks: 1}},
 			Counts: []domain.ClickCount{
 				{Clicks: 300, ClickKey: domain.ClickKey{Code: "Sale", ClickKind: domain.ClickKind{
 					Quarter: q, Referrer: "news.example", Device: domain.Mobile, Browser: "Firefox", Country: "SE",
+					Source: domain.FromQR,
 				}}},
 				{Clicks: 7, ClickKey: domain.ClickKey{Code: "Sale", ClickKind: domain.ClickKind{Quarter: q, Bot: true}}},
 			},
@@ -184,6 +191,6 @@ func makeClicks(t *testing.T, s *testapp.Stack) []string {
 	testapp.Eventually(t, "the old day is sealed", func() bool {
 		return strings.Contains(s.Logs.String(), "sealed old clicks")
 	})
-	s.Admin.AwaitClicks("sale", 300)
+	require.EqualValues(t, 5, s.Admin.AwaitClicks("sale", 300).Visitors)
 	return []string{old, recent}
 }

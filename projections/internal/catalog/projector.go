@@ -59,9 +59,9 @@ func Tables(log *eventstore.Store) rebuild.TableSet {
 			p.checkpoints.Lanes = rebuild.Lanes
 			return follow.EventConsumer{Log: log, Pool: copies, Projector: p}.Advance
 		},
-		// Nothing keeps the copies of an interrupted rebuild up to date, so no redaction reaches them.
-		Outdated: func(ctx context.Context, position int64) (bool, error) {
-			redacted, err := log.RedactedStreams(ctx, position, math.MaxInt64)
+		// Nothing keeps the copies of an interrupted rebuild up to date, so no later redaction reaches them.
+		Outdated: func(ctx context.Context, left rebuild.Copies) (bool, error) {
+			redacted, err := log.RedactedStreams(ctx, max(left.Position, left.HeadAtStart), math.MaxInt64)
 			return len(redacted) > 0, err
 		},
 	}
@@ -128,7 +128,9 @@ func (p *projector) write(ctx context.Context, step partition.Step, u follow.Upd
 		var writes pgx.Batch
 		queueLinks(&writes, share.Partitions, families, u.From.Position)
 		if share.Whole {
-			writes.QueuedQueries = append(writes.QueuedQueries, rest.QueuedQueries...)
+			for _, statement := range rest.QueuedQueries { // as copies, since a second try may use another connection
+				writes.Queue(statement.SQL, statement.Arguments...)
+			}
 		}
 		if writes.Len() == 0 {
 			return nil

@@ -30,8 +30,8 @@ type dayRow struct {
 // rowsOf looks up the rows of some keys that can hold clicks of a range.
 func rowsOf(ctx context.Context, tx pgx.Tx, codes []string, in Range) pgx.Rows {
 	var among partition.Set
-	for _, code := range codes {
-		if id := partition.Of(code); !among.Has(id) {
+	for i := 0; i < len(codes) && len(among) < partition.Count; i++ {
+		if id := partition.Of(codes[i]); !among.Has(id) {
 			among = append(among, id)
 		}
 	}

@@ -94,8 +94,8 @@ func Tables(pool *pgxpool.Pool, logger *slog.Logger) rebuild.TableSet {
 		},
 		Hold: holdOffSealing, Seed: seedFromSealed,
 		// Batches that the copies still lack may have been sealed and dropped.
-		Outdated: func(ctx context.Context, position int64) (outdated bool, err error) {
-			err = pool.QueryRow(ctx, `SELECT position > $1 FROM click_seal`, position).Scan(&outdated)
+		Outdated: func(ctx context.Context, left rebuild.Copies) (outdated bool, err error) {
+			err = pool.QueryRow(ctx, `SELECT position > $1 FROM click_seal`, left.Position).Scan(&outdated)
 			return outdated, err
 		},
 	}

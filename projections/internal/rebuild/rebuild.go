@@ -8,9 +8,11 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"linkdesk/eventstore"
@@ -39,8 +41,8 @@ type TableSet struct {
 	Hold func(ctx context.Context, conn *pgx.Conn) error
 	// Seed fills new copies with what the log no longer holds.
 	Seed func(ctx context.Context, copies *pgxpool.Pool) error
-	// Outdated reports whether copies that have waited at a position can no longer be used.
-	Outdated func(ctx context.Context, position int64) (bool, error)
+	// Outdated reports whether copies can no longer be used.
+	Outdated func(context.Context, Copies) (bool, error)
 }
 
 // Table names a table and, separated by ", ", the columns that its projector fills. Any other column would be lost.
@@ -58,6 +60,19 @@ func (set TableSet) Run(ctx context.Context, live *pgxpool.Pool, logger *slog.Lo
 	}
 }
 
+// Postgres's codes for some errors.
+const (
+	diskFull            = "53100"
+	lockNotAvailable    = "55P03"
+	duplicateIndex      = "42P07"
+	duplicateConstraint = "42710"
+)
+
+func hasCode(err error, codes ...string) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && slices.Contains(codes, refusal.Code)
+}
+
 func spoilsCopies(err error) bool {
 	return errors.Is(err, errReshaped) || errors.Is(err, eventstore.ErrForeignCursor)
 }
@@ -69,7 +84,9 @@ func (set TableSet) buildAndSwitch(
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, s.close(ctx, err == nil || spoilsCopies(err))) }()
+	defer func() {
+		err = errors.Join(err, s.close(ctx, err == nil || spoilsCopies(err) || hasCode(err, diskFull)))
+	}()
 
 	if err := s.prepare(ctx, set); err != nil {
 		return err

@@ -17,6 +17,12 @@ import (
 // keepCopies is how long the copies of an interrupted rebuild wait for it to be resumed.
 const keepCopies = 7 * 24 * time.Hour
 
+// Copies describes what an interrupted rebuild has left.
+type Copies struct {
+	Position    int64 // their checkpoint
+	HeadAtStart int64 // of the log of events, when they were made
+}
+
 // fingerprint tells whether copies were made for the live tables as they are now.
 func (s *shadow) fingerprint() []byte {
 	statements := append(s.shape.at(stageDescribed, stageTable, stageKey, stageFull), s.columns...)
@@ -27,7 +33,9 @@ func (s *shadow) fingerprint() []byte {
 
 // markResumable is called once the copies are seeded.
 func (s *shadow) markResumable(ctx context.Context) error {
-	_, err := s.conn.Exec(ctx, `INSERT INTO `+s.schema+`.resumable VALUES ($1, now())`, s.fingerprint())
+	_, err := s.conn.Exec(ctx, `
+		INSERT INTO `+s.schema+`.resumable
+		SELECT $1, coalesce(max(position), 0), now() FROM events`, s.fingerprint())
 	return err
 }
 
@@ -46,17 +54,18 @@ func (set TableSet) leftCopies(ctx context.Context, db checkpoint.Querier) ([]by
 		return nil, err
 	}
 	var fingerprint []byte
-	var position int64
+	var left Copies
 	rows, _ = db.Query(ctx, fmt.Sprintf(`
-		SELECT fingerprint, position FROM %[1]s.resumable, %[1]s.checkpoints WHERE worked_at > now() - $1::interval`,
-		schema), keepCopies)
-	if _, err := pgx.ForEachRow(rows, []any{&fingerprint, &position}, func() error { return nil }); err != nil {
+		SELECT fingerprint, position, head_at_start FROM %[1]s.resumable, %[1]s.checkpoints
+		WHERE worked_at > now() - $1::interval`, schema), keepCopies)
+	_, err := pgx.ForEachRow(rows, []any{&fingerprint, &left.Position, &left.HeadAtStart}, func() error { return nil })
+	if err != nil {
 		return nil, err
 	}
 	if fingerprint == nil || set.Outdated == nil {
 		return fingerprint, nil
 	}
-	if outdated, err := set.Outdated(ctx, position); outdated || err != nil {
+	if outdated, err := set.Outdated(ctx, left); outdated || err != nil {
 		return nil, err
 	}
 	return fingerprint, nil

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"golang.org/x/sync/errgroup"
 
@@ -131,7 +130,7 @@ func (s *shadow) create(ctx context.Context) error {
 	return pgx.BeginFunc(ctx, s.conn, func(tx pgx.Tx) error {
 		_, err := tx.Exec(ctx, fmt.Sprintf(`
 			CREATE SCHEMA %[1]s;
-			CREATE TABLE %[1]s.resumable (fingerprint bytea PRIMARY KEY, worked_at timestamptz NOT NULL);
+			CREATE TABLE %[1]s.resumable (fingerprint bytea PRIMARY KEY, head_at_start bigint, worked_at timestamptz);
 			CREATE TABLE %[1]s.checkpoints (LIKE checkpoints INCLUDING ALL);
 			INSERT INTO %[1]s.checkpoints (name, apart) SELECT name, apart FROM checkpoints WHERE name = '%[2]s';
 			%[3]s`, s.schema, s.name, inBlock(s.shape.at(stageTable, stageKey)...)))
@@ -160,7 +159,7 @@ func (s *shadow) index(ctx context.Context) error {
 	for _, index := range s.shape.at(stageFull) {
 		builds.Go(func() error {
 			_, err := s.pool.Exec(building, inBlock(`SET LOCAL maintenance_work_mem = '256MB'`, index))
-			if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && isDuplicate(refusal) {
+			if hasCode(err, duplicateIndex, duplicateConstraint) {
 				return nil
 			}
 			return err
@@ -171,11 +170,6 @@ func (s *shadow) index(ctx context.Context) error {
 	}
 	_, err := s.pool.Exec(ctx, `ANALYZE `+strings.Join(s.tables, ", "))
 	return err
-}
-
-// isDuplicate knows Postgres's codes for an index and a constraint that exist already.
-func isDuplicate(refusal *pgconn.PgError) bool {
-	return refusal.Code == "42P07" || refusal.Code == "42710"
 }
 
 // close works also after ctx has ended. Unless it drops the schema, the next rebuild finds the copies there.

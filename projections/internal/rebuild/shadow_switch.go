@@ -2,20 +2,15 @@ package rebuild
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/citus"
 	"linkdesk/projections/internal/follow"
 )
-
-// lockNotAvailable is Postgres's code for a lock that was not granted in time.
-const lockNotAvailable = "55P03"
 
 // replaceLive swaps the copies in, in one transaction. It reports false if it should be tried again.
 func (s *shadow) replaceLive(ctx context.Context, build follow.Round) (bool, error) {
@@ -42,7 +37,7 @@ func (s *shadow) replaceLive(ctx context.Context, build follow.Round) (bool, err
 		}
 		return s.swap(ctx, tx)
 	})
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == lockNotAvailable {
+	if hasCode(err, lockNotAvailable) {
 		return false, nil
 	}
 	return caughtUp && err == nil, err
