@@ -36,9 +36,9 @@ func (c *Catalog) LinksOldestFirst(
 	return c.list(ctx, filter, oldestFirst, after, limit)
 }
 
-// list reads a page in up to two steps. Left to choose, Postgres walks the whole list for a word or tag that it wrongly
-// believes to be common. So the walk is bounded, which fills the page if matches are common. Otherwise they are few
-// enough to gather by index and sort.
+// list walks for a page, and gathers what is still missing. Left to choose, Postgres walks the whole list for a word or
+// tag that it wrongly believes to be common. So the walk is bounded, which fills the page if matches are common.
+// Otherwise they are few enough to gather by index and sort.
 func (c *Catalog) list(
 	ctx context.Context, filter LinkFilter, way direction, after *LinkKey, limit int,
 ) ([]domain.Link, error) {
@@ -60,15 +60,26 @@ func (c *Catalog) list(
 	}
 
 	walks, exact := filter.walks(args)
-	if args["walk"] = limit; !exact {
-		args["walk"] = max(leastWalk, walkPerLink*limit)
+	length := limit
+	if !exact {
+		length = max(leastWalk, walkPerLink*limit)
 	}
-	links, err := read(walked(walks, way, beyond)+` WHERE `+conditions, limit)
-	if err != nil || exact || len(links) == limit {
-		return links, err
-	}
-	if len(links) > 0 {
-		beyond = way.beyond(new(KeyOf(links[len(links)-1])), args)
+	var links []domain.Link
+	for first := true; length > 0; first = false {
+		args["walk"] = length
+		found, err := read(walked(walks, way, beyond)+` WHERE `+conditions, limit-len(links))
+		if links = append(links, found...); err != nil || exact || len(links) == limit {
+			return links, err
+		}
+		if len(found) > 0 {
+			beyond = way.beyond(new(KeyOf(found[len(found)-1])), args)
+		}
+		if !first {
+			break
+		}
+		if length, err = c.secondWalk(ctx, length, len(found), limit); err != nil {
+			return nil, err
+		}
 	}
 	// The offset hides the order from the planner. Only codes are sorted, which takes half as long as whole rows.
 	args["limit"] = limit - len(links)
@@ -82,6 +93,19 @@ func (c *Catalog) list(
 	}
 	rest, err := c.inOrder(ctx, LinkFilter{}, codes)
 	return append(links, rest...), err
+}
+
+// secondWalk returns how far to walk on after a first walk has found only some of a page, or 0 to gather the rest.
+// Gathering reads every match, so its time grows with the table. A walk's does not, but on Citus each worker sends one.
+func (c *Catalog) secondWalk(ctx context.Context, walked, found, wanted int) (int, error) {
+	const leastShare, margin = 8, 2
+	if found*leastShare < wanted {
+		return 0, nil
+	}
+	if apart, err := partition.AreApart(ctx, c.pool, checkpoint.LinksName); apart || err != nil {
+		return 0, err
+	}
+	return walked + margin*walked*(wanted-found)/found, nil
 }
 
 // CountLinks counts the links that match a filter, and stops at most.

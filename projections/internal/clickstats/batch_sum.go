@@ -25,7 +25,7 @@ const (
 
 	// One step reads until it has this much to write. Longer steps rewrite each row less often, but hold more
 	// memory: `make bench ARGS='-only memory'` shows how much.
-	stepRows  = 120_000
+	stepRows  = 105_000
 	stepCells = 2_000_000
 	stepTime  = 3 * time.Second
 )
