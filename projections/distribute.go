@@ -30,7 +30,7 @@ func (m *Maintenance) Distribute(ctx context.Context, report func(table string))
 		}
 	}
 	if err := m.finishUpgrade(ctx); err != nil {
-		return fmt.Errorf("finish the upgrade from the first release: %w", err)
+		return fmt.Errorf("prepare the tables: %w", err)
 	}
 	return citus.Distribute(ctx, conn, report)
 }

@@ -157,4 +157,8 @@ func TestARebuildAddsNoStartUpParameterAndKeepsThePoolsOwnSettings(t *testing.T)
 	}
 	require.NoError(t, set.Run(t.Context(), live, r.logger, unreported))
 	assert.Equal(t, "linkdesk_rebuild_links off 5MB", settings)
+
+	r.Exec(`UPDATE checkpoints SET apart = true`)
+	require.NoError(t, set.Run(t.Context(), live, r.logger, unreported))
+	assert.Equal(t, "linkdesk_rebuild_links on 5MB", settings, "a commit across nodes must be flushed")
 }

@@ -11,6 +11,7 @@ import (
 	"linkdesk/projections/internal/catalog"
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/clickstats"
+	"linkdesk/projections/internal/follow"
 	"linkdesk/projections/internal/partition"
 )
 
@@ -79,6 +80,8 @@ func (m *Maintenance) Status(ctx context.Context) (Status, error) {
 type PartitionStatus struct {
 	Partition int
 	ProjectionStatus
+	// Now is the time by Postgres's clock just after it was read, which a node that hangs makes slow.
+	Now time.Time
 }
 
 // Partitions returns how each partition of links and clicks stands. One that cannot be read has that as its Fault.
@@ -91,20 +94,23 @@ func (m *Maintenance) Partitions(ctx context.Context) (all []PartitionStatus, er
 	if err != nil {
 		return nil, err
 	}
-	add := func(of partition.Checkpoints, head int64) {
+	heads := []int64{linksHead.Position, clicksHead}
+	for i, of := range []partition.Checkpoints{catalog.Checkpoints(m.pool), clickstats.Checkpoints(m.pool)} {
 		s, unread := of.Read(ctx)
+		now, err := checkpoint.Now(ctx, m.pool)
+		if err != nil {
+			return nil, err
+		}
 		for _, id := range partition.All() {
 			p := ProjectionStatus{Name: Name(of.Name()), Progress: Progress{Stamp: checkpoint.Unstamped()}}
 			if at, known := s.Partitions[id]; known {
-				p.Progress, p.Lag = Progress{at.Position, at.Stamp}, max(0, head-at.Position)
+				p.Progress, p.Lag = Progress{at.Position, at.Stamp}, max(0, heads[i]-at.Position)
 			} else {
-				p.Fault = unread.Error()
+				p.Fault = follow.Reason(unread)
 			}
-			all = append(all, PartitionStatus{int(id), p})
+			all = append(all, PartitionStatus{int(id), p, now})
 		}
 	}
-	add(catalog.Checkpoints(m.pool), linksHead.Position)
-	add(clickstats.Checkpoints(m.pool), clicksHead)
 	return all, nil
 }
 

@@ -32,6 +32,8 @@ type projectionReport struct {
 	Lag       int64            `json:"lag"`
 	Stamp     *time.Time       `json:"stamp"`
 	Reason    *string          `json:"reason"`
+
+	age time.Duration // of the stamp
 }
 
 func statusCommand(env Environment) *cobra.Command {
@@ -60,7 +62,7 @@ func statusCommand(env Environment) *cobra.Command {
 		if *asJSON {
 			return json.NewEncoder(env.Out).Encode(report)
 		}
-		return report.print(env, status.Now)
+		return report.print(env)
 	})
 }
 
@@ -70,7 +72,7 @@ func newStatusReport(status projections.Status, partitions []projections.Partiti
 		report.Projections = append(report.Projections, newProjectionReport(p, status.Now))
 	}
 	for _, p := range partitions {
-		line := newProjectionReport(p.ProjectionStatus, status.Now)
+		line := newProjectionReport(p.ProjectionStatus, p.Now)
 		line.Partition = &p.Partition
 		report.Partitions = append(report.Partitions, line)
 	}
@@ -78,7 +80,7 @@ func newStatusReport(status projections.Status, partitions []projections.Partiti
 }
 
 func newProjectionReport(p projections.ProjectionStatus, now time.Time) projectionReport {
-	line := projectionReport{Name: p.Name, State: p.State(now), Position: p.Position, Lag: p.Lag}
+	line := projectionReport{Name: p.Name, State: p.State(now), Position: p.Position, Lag: p.Lag, age: now.Sub(p.Stamp)}
 	if p.Stamp.Unix() > 0 {
 		line.Stamp = new(p.Stamp.UTC())
 	}
@@ -88,7 +90,7 @@ func newProjectionReport(p projections.ProjectionStatus, now time.Time) projecti
 	return line
 }
 
-func (r statusReport) print(env Environment, now time.Time) error {
+func (r statusReport) print(env Environment) error {
 	if _, err := fmt.Fprintf(env.Out, "head %d %s\n\n", r.Position, r.Head); err != nil {
 		return err
 	}
@@ -99,12 +101,16 @@ func (r statusReport) print(env Environment, now time.Time) error {
 			name += "/" + strconv.Itoa(*p.Partition)
 		}
 		if p.Stamp != nil {
-			fresh = now.Sub(*p.Stamp).Round(100*time.Millisecond).String() + " ago"
+			fresh = p.age.Round(100*time.Millisecond).String() + " ago"
 		}
 		if p.Reason != nil {
 			state += ": " + *p.Reason
 		} else if state != "ok" {
 			state += ": it is catching up, or no projector is running"
+		}
+		if p.Partition != nil && p.Reason != nil { // it could not be read
+			t.row(name, "?", "?", "?", state)
+			continue
 		}
 		t.row(name, strconv.FormatInt(p.Position, 10), strconv.FormatInt(p.Lag, 10), fresh, state)
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -68,6 +69,7 @@ func TestNoRedirectIsWrongAndNoClickCountsTwiceWhateverHappensToTheCluster(t *te
 		r.Succeed("verify")
 	}
 	r.requireReads()
+	r.requireDumpOpensWithoutCitus()
 }
 
 func (r *rig) distribute() {
@@ -131,8 +133,10 @@ func (r *rig) addWorker() {
 }
 
 func (r *rig) rebuild() {
+	analyst := r.addAnalyst()
 	r.Succeed("rebuild", "all")
 	r.requireShardsOnEveryWorker()
+	r.requireViews(analyst)
 }
 
 // requireReads asks for what crosses partitions.
@@ -147,12 +151,49 @@ func (r *rig) requireReads() {
 	assert.Len(r.t, testapp.All[wire.Link](r.Growth, "/v1/links?limit=1000&status=active&sort=clicks"), active)
 	assert.Len(r.t, testapp.All[wire.Link](r.Growth, "/v1/links?q=first"), 64)
 	assert.EqualValues(r.t, active, *testapp.All[wire.Host](r.Admin, "/v1/allowlist")[0].ActiveLinks)
+}
 
-	manual, err := os.ReadFile("../../../docs/sql.md")
+// statements returns the blocks of SQL in a page of the manual that start with a word.
+func (r *rig) statements(page, word string) (blocks []string) {
+	manual, err := os.ReadFile("../../../docs/" + page)
 	require.NoError(r.t, err)
-	examples := regexp.MustCompile("(?s)```sql\n(SELECT.*?)```").FindAllSubmatch(manual, -1)
-	require.NotEmpty(r.t, examples)
-	for _, example := range examples {
-		r.SQL().Run(string(example[1]))
+	for _, block := range regexp.MustCompile("(?s)```sql\n("+word+".*?)```").FindAllSubmatch(manual, -1) {
+		blocks = append(blocks, string(block[1]))
 	}
+	require.NotEmpty(r.t, blocks)
+	return blocks
+}
+
+// addAnalyst follows the manual.
+func (r *rig) addAnalyst() teststore.Session {
+	analyst := r.cluster.AddUser("reporting")
+	r.SQL().Run(r.statements("sql.md", "GRANT")[0])
+	r.SQL().Run(r.statements("scale.md", "GRANT")[0])
+	return analyst
+}
+
+func (r *rig) requireViews(analyst teststore.Session) {
+	rows, _ := analyst.Query(r.t.Context(), `SELECT viewname::text FROM pg_views WHERE schemaname = 'analytics'`)
+	views, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	require.NoError(r.t, err)
+	require.NotEmpty(r.t, views)
+	for _, view := range views {
+		result, err := analyst.Exec(r.t.Context(), `TABLE analytics.`+view)
+		assert.NoError(r.t, err, view)
+		assert.Positive(r.t, result.RowsAffected(), view)
+	}
+	for _, example := range r.statements("sql.md", "SELECT") {
+		analyst.Run(example)
+	}
+	_, err = analyst.Exec(r.t.Context(), `SELECT sketch FROM click_days`)
+	assert.ErrorContains(r.t, err, "permission denied")
+}
+
+func (r *rig) requireDumpOpensWithoutCitus() {
+	database := teststore.Database(r.t)
+	teststore.Load(r.t, database, r.cluster.Dump())
+	restored := testapp.Open(r.t, testapp.Database(database))
+	restored.Succeed("rebuild", "all")
+	restored.Succeed("verify")
+	r.requireEveryClickOnce(restored.Client(r.Admin.Token))
 }

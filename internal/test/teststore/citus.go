@@ -50,6 +50,26 @@ func (c *Cluster) URL() string {
 	return address.String()
 }
 
+// AddUser creates a role that can sign in to every node, and opens its session on the coordinator.
+func (c *Cluster) AddUser(name string) Session {
+	c.t.Helper()
+	password, admin := rand.Text(), c.Admin()
+	admin.Run(`CREATE ROLE ` + name + ` LOGIN PASSWORD '` + password + `'`)
+	admin.Run(`INSERT INTO pg_dist_authinfo VALUES (0, $1, $2)`, name, "password="+password)
+	address := addressOf(c.Coordinator)
+	address.User, address.Path = url.UserPassword(name, password), clusterUser
+	return Connect(c.t, address.String())
+}
+
+// Dump returns the database as a script for a Postgres without Citus.
+func (c *Cluster) Dump() []byte {
+	c.t.Helper()
+	script, err := c.Coordinator.Client(c.t.Context(), "pg_dump", "--exclude-extension=citus", "--no-owner", "--no-acl",
+		"--no-comments", clusterUser).Output()
+	require.NoError(c.t, err)
+	return script
+}
+
 // Admin opens a superuser's session on the coordinator.
 func (c *Cluster) Admin() Session {
 	address := addressOf(c.Coordinator)

@@ -92,7 +92,7 @@ func Tables(pool *pgxpool.Pool, logger *slog.Logger) rebuild.TableSet {
 			p.checkpoints.Lanes = rebuild.Lanes
 			return p.advance
 		},
-		Hold: holdOffSealing, Seed: seedFromSealed,
+		Hold: holdOffSealing, Seed: seedFromSealed, Damaged: errDamagedTally,
 		// Batches that the copies still lack may have been sealed and dropped.
 		Outdated: func(ctx context.Context, left rebuild.Copies) (outdated bool, err error) {
 			err = pool.QueryRow(ctx, `SELECT position > $1 FROM click_seal`, left.Position).Scan(&outdated)

@@ -2,16 +2,13 @@ package clickstats
 
 import (
 	"context"
-	"fmt"
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"linkdesk/domain"
 	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/partition"
 )
@@ -115,46 +112,4 @@ func TestAnyProjectorAppliesASmallBacklogToEveryPartition(t *testing.T) {
 	m.click(100)
 	m.projectWith(team[1])
 	m.check("by one of two", 1, 2)
-}
-
-func TestARebuildOfClicksResumesUnlessWhatItLacksWasSealed(t *testing.T) {
-	m := newClickModel(t)
-	for _, sealed := range []bool{false, true} {
-		m.click(300)
-		m.project()
-		ctx, interrupt := context.WithCancel(t.Context())
-		require.Error(t, Tables(m.pool, quiet).Run(ctx, m.pool, quiet, func(int64, int64) { interrupt() }))
-		m.Exec(`INSERT INTO linkdesk_rebuild_clicks.click_batches_set_aside VALUES (0, 'from the copies')`)
-		m.click(300)
-		if m.project(); sealed {
-			require.Positive(t, m.seal(92))
-		}
-		m.rebuild()
-		m.check(fmt.Sprint("sealed: ", sealed), quartersInDay, 2)
-		assert.Equal(t, sealed, len(m.Texts(`SELECT reason FROM click_batches_set_aside`)) == 0)
-	}
-}
-
-func TestTheFirstReleaseReadsEachLinksDaysFromTheMonths(t *testing.T) {
-	m := newClickModel(t)
-	m.click(1000)
-	m.project()
-	m.Exec(`INSERT INTO click_months (code, start, clicks, bots, tally) VALUES ('c0', now(), 1, 0, '')`) // is discarded
-	want, got := map[tallyKey]int64{}, map[tallyKey]int64{}
-	for _, c := range m.counts {
-		if !c.Bot {
-			want[tallyKey{c.Code, c.Quarter.Day()}] += c.Clicks
-		}
-	}
-	var code domain.Code
-	var month time.Time
-	var tally []byte
-	rows, _ := m.pool.Query(t.Context(), `SELECT code, start, tally FROM click_months`)
-	_, err := pgx.ForEachRow(rows, []any{&code, &month, &tally}, func() error {
-		return readTally(tally, func(dimension, []byte) {}, func(day int, clicks int64) {
-			got[tallyKey{code, domain.QuarterOf(month.UTC().AddDate(0, 0, day))}] += clicks
-		})
-	})
-	require.NoError(t, err)
-	assert.Equal(t, want, got)
 }

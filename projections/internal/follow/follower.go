@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/ThreeDotsLabs/watermill/message"
@@ -95,7 +96,7 @@ func (f *follower) rebuild(ctx context.Context) {
 func (f *follower) report(ctx context.Context, lag int64, err error) {
 	fault, halted := "", 0.0
 	if err != nil {
-		fault, halted = err.Error(), 1
+		fault, halted = Reason(err), 1
 	}
 	f.metrics.Lag.WithLabelValues(string(f.Name)).Set(float64(lag))
 	f.metrics.Halted.WithLabelValues(string(f.Name)).Set(halted)
@@ -110,6 +111,9 @@ func (f *follower) report(ctx context.Context, lag int64, err error) {
 	}
 	f.fault = fault
 }
+
+// Reason puts an error on one line.
+func Reason(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
 
 // Metrics are the gauges that each projection reports.
 type Metrics struct{ Lag, Halted *prometheus.GaugeVec }

@@ -43,6 +43,8 @@ type TableSet struct {
 	Seed func(ctx context.Context, copies *pgxpool.Pool) error
 	// Outdated reports whether copies can no longer be used.
 	Outdated func(context.Context, Copies) (bool, error)
+	// Damaged is an error which says that the copies hold something wrong, so that they are not kept.
+	Damaged error
 }
 
 // Table names a table and, separated by ", ", the columns that its projector fills. Any other column would be lost.
@@ -85,7 +87,8 @@ func (set TableSet) buildAndSwitch(
 		return err
 	}
 	defer func() {
-		err = errors.Join(err, s.close(ctx, err == nil || spoilsCopies(err) || hasCode(err, diskFull)))
+		drop := err == nil || spoilsCopies(err) || errors.Is(err, set.Damaged) || hasCode(err, diskFull)
+		err = errors.Join(err, s.close(ctx, drop))
 	}()
 
 	if err := s.prepare(ctx, set); err != nil {

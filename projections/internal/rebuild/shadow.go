@@ -91,10 +91,14 @@ func shadowConfig(live *pgxpool.Pool, schema string) *pgxpool.Config {
 				return err
 			}
 		}
-		// A crash takes a checkpoint back with its rows, and the switch's own commit flushes all that came before it.
+		// On one node, a crash takes a checkpoint back with its rows, and the switch's own commit flushes all that came
+		// before it. On several, a worker would keep rows whose checkpoint the coordinator had lost.
 		_, err := conn.Exec(ctx, `
-			SELECT set_config('search_path', $1 || ',' || current_setting('search_path'), false),
-				set_config('synchronous_commit', 'off', false)`, schema)
+			SELECT set_config('synchronous_commit', 'off', false) WHERE NOT EXISTS (SELECT FROM checkpoints WHERE apart)`)
+		if err == nil {
+			_, err = conn.Exec(ctx, `SELECT set_config('search_path', $1 || ',' || current_setting('search_path'), false)`,
+				schema)
+		}
 		return err
 	}
 	return config

@@ -1,8 +1,8 @@
 package rebuild
 
 import (
-	"crypto/rand"
 	"context"
+	"crypto/rand"
 	_ "embed" // for the queries
 	"errors"
 	"fmt"
