@@ -35,7 +35,7 @@ func TestAProjectorTakesOverThePartitionsOfOneThatFreezesOrDies(t *testing.T) {
 			return stats.AsOf.After(now)
 		})
 		assert.Equal(t, []int64{logged, logged}, []int64{stats.Clicks, stats.Regions[0].Clicks})
-		r.servesEveryone()
+		r.disable(r.link()) // each waits until it is visible
 	}
 	bothAttend := func() {
 		testapp.Eventually(t, "both projectors are present", func() bool { return db.Count(`click_projectors`) == 2 })

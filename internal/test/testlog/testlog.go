@@ -47,9 +47,11 @@ func Created(code domain.Code) domain.LinkCreated {
 func (l Log) Append(events ...domain.Event) eventstore.Page {
 	before, err := eventstore.New(l.pool).Head(l.t.Context())
 	require.NoError(l.t, err)
-	_, err = eventstore.New(l.pool).Run(l.t.Context(), eventstore.Command{
-		Actor: "owner", Decide: func(tx *eventstore.Tx) error { return tx.Append(events...) },
-	})
+	command := eventstore.Command{Actor: "owner", Decide: func(tx *eventstore.Tx) error { return tx.Append(events...) }}
+	for _, event := range events { // or each takes a round trip, and a thousand can outlast a command's time
+		command.Streams = append(command.Streams, event.Stream())
+	}
+	_, err = eventstore.New(l.pool).Run(l.t.Context(), command)
 	require.NoError(l.t, err)
 	page, err := eventstore.New(l.pool).Read(l.t.Context(), before)
 	require.NoError(l.t, err)

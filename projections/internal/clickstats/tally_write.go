@@ -24,7 +24,7 @@ const (
 	unsentSketches = 1 << 20
 )
 
-// writer returns one for a transaction. Several may write different rows at once.
+// writer returns a tallyWriter for a transaction. Several may write different rows at once.
 func (a *additions) writer(tx pgx.Tx) *tallyWriter {
 	w := &tallyWriter{additions: *a, tx: tx, gained: map[partitionDay]int64{}}
 	w.labels = a.labels.clone()

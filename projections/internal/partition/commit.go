@@ -91,8 +91,8 @@ func (c Checkpoints) Commit(
 	return moved, err
 }
 
-// hands divides partitions among transactions. Their order is random, so that projectors which take the same step
-// share its work.
+// hands deals partitions to transactions. On several nodes their order is random, so that projectors which take the
+// same step share its work.
 func (c Checkpoints) hands(all Set, apart bool) []Set {
 	if !apart {
 		return all.Deal(max(1, c.Lanes))

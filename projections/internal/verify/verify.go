@@ -51,10 +51,11 @@ type comparing struct {
 // The partitions are read in a transaction of their own. On several nodes they have several snapshots, and the log's
 // must come after them all.
 func Tables(ctx context.Context, pool *pgxpool.Pool, log *eventstore.Store) (_ Comparison, err error) {
-	conn, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
+	pooled, err := pool.Acquire(ctx)
 	if err != nil {
 		return Comparison{}, err
 	}
+	conn := pooled.Hijack() // so that a pool of two is still enough
 	defer func() { err = errors.Join(err, conn.Close(ctx)) }()
 	var c comparing
 	err = pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{BeginQuery: beginVerifying}, func(partitions pgx.Tx) error {
