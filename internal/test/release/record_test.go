@@ -63,9 +63,10 @@ func record(t *testing.T, dir string) {
 	}
 	keep(&a.Reads, "/v1/links?owner=all", "/v1/links?owner=all&q=fr%C3%BCh", "/v1/allowlist",
 		"/v1/allowlist?status=revoked", "/v1/host-requests", "/v1/links/sale/history",
-		"/v1/links/sale/history?domain=go.brand.example", "/v1/domains", "/v1/teams", "/v1/people")
+		"/v1/links/sale/history?domain=go.brand.example", "/v1/domains", "/v1/teams")
+	keep(&a.DumpOnly, "/v1/people")
 	for _, day := range days {
-		keep(&a.Stats, "/v1/links/sale/stats?from="+day+"&to="+day, "/v1/stats?from="+day+"&to="+day)
+		keep(&a.DumpOnly, "/v1/links/sale/stats?from="+day+"&to="+day, "/v1/stats?from="+day+"&to="+day)
 	}
 	for _, code := range codes {
 		a.Visits = append(a.Visits, visitOf(t, s, code))

@@ -39,7 +39,7 @@ type answers struct {
 	Migrations []migration `json:"migrations"`
 	Visits     []visit     `json:"visits"`
 	Reads      []read      `json:"reads"`
-	Stats      []read      `json:"stats"` // an export holds no clicks
+	DumpOnly   []read      `json:"stats"` // an export holds no clicks and no people
 }
 
 type migration struct {
@@ -106,7 +106,7 @@ func openDump(t *testing.T, dir string) {
 	admin := s.Client(want.Key)
 	for range 2 { // as it was stored, and then as today's projectors build it
 		s.Succeed("verify", "--head", want.Head)
-		requireReads(t, admin, append(want.Reads, want.Stats...))
+		requireReads(t, admin, append(want.Reads, want.DumpOnly...))
 		requireVisits(t, s, want.Visits)
 		s.Succeed("rebuild", "all")
 	}

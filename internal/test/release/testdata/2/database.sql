@@ -1358,9 +1358,9 @@ ALTER TABLE ONLY public.click_batches ATTACH PARTITION public.click_batches_2026
 --
 
 COPY public.api_keys (id, digest, subject, roles, issued_at, expires_at, revoked_at) FROM stdin;
-3eqfk2i74jxi	\\xda22b523e94857ab46569cc195827cc9c329cc35fbae52a1fa3176fa6c2f4a01	root	{admin}	2026-12-31 07:14:01.246592+00	\N	\N
-ly5cpya4x6nc	\\xda6fbc3553c4fd2ecc429179c05f08a6adfd8b1a87fae126038ae7555acb2d18	growth	{marketer}	2026-12-31 07:14:01.316402+00	\N	\N
-7lmthudyq6yk	\\x293018a9c37f26044840adff772a0bfcf054e86739d201ae6f8591ef17fdc16c	leaver	{analyst}	2026-12-31 07:14:02.018011+00	\N	2026-12-31 07:14:02.114827+00
+uzyyz7qulx4y	\\x9eabeb9995baa5e2a534bc27eb59d31d1d4814fd6efe20c13818be8446445051	root	{admin}	2026-12-31 07:42:46.216267+00	\N	\N
+wnlexsv4gifz	\\x28b11bde678dda6373b896d3bbbf912c353917ab4b220c1a5e5708ee51aa0739	growth	{marketer}	2026-12-31 07:42:46.264685+00	\N	\N
+nossl7q3ljuz	\\x70c6d82a64710a31d1d5c5b9a74178a99b782cd0aa3b90cb6a1c7dc4ba8dac8f	leaver	{analyst}	2026-12-31 07:42:46.762819+00	\N	2026-12-31 07:42:46.826552+00
 \.
 
 
@@ -1369,9 +1369,9 @@ ly5cpya4x6nc	\\xda6fbc3553c4fd2ecc429179c05f08a6adfd8b1a87fae126038ae7555acb2d18
 --
 
 COPY public.checkpoints (name, "position", hash, stamp, split_position, apart) FROM stdin;
-tree	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474359+00	\N	f
-links	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00	32	f
-clicks	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00	2	f
+links	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00	32	f
+tree	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.03509+00	\N	f
+clicks	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00	2	f
 \.
 
 
@@ -1380,7 +1380,7 @@ clicks	2	\\x0000000000000000000000000000000000000000000000000000000000000000	202
 --
 
 COPY public.click_batches_20261231 ("position", id, logged_at, schema_version, visits, payload, detail) FROM stdin;
-2	c64595bc-414c-44b6-aa8b-fe2fc8de9ac9	2026-12-31 07:14:02.425174+00	1	308	\\x00056e6f72746802fcfc79ac0200000453616c65000c6e6577732e6578616d706c6500066d6f62696c65000746697265666f7800025345fcfc79070102000007070701fcfc7901	\\x020001fcfc79020201e0fc79021701809290788095ac72c2b39a5dbfeaf7bc098082ddf503
+2	3a7e3867-c73c-433c-bdd1-cd65b2a40b0b	2026-12-31 07:42:46.9977+00	1	308	\\x00056e6f72746802fefc79ac0200000453616c65000c6e6577732e6578616d706c6500066d6f62696c65000746697265666f7800025345fefc79070102000007070701fefc7901	\\x020001fefc79020201e0fc79021701809290788095ac72c2b39a5dbfeaf7bc098082ddf503
 \.
 
 
@@ -1398,11 +1398,11 @@ COPY public.click_batches_set_aside ("position", reason) FROM stdin;
 
 COPY public.click_days (start, clicks, bots, code, tally, measured, gone, visitors, extra, sketch, partition) FROM stdin;
 2020-01-01 00:00:00+00	300	7	Sale	\\x0100000130ac02010001300706056e6f7274680130ac02020c6e6577732e6578616d706c650130ac0203066d6f62696c650130ac02040746697265666f780130ac02050253450130ac02	300	2	5	\\x01070271720130ac020800013002	\\x01809290788095ac72c2b39a5dbfeaf7bc098082ddf503	52
-2026-12-30 00:00:00+00	300	7	Sale	\\x010000011cac020100011c0706056e6f727468011cac02020c6e6577732e6578616d706c65011cac0203066d6f62696c65011cac02040746697265666f78011cac0205025345011cac02	300	2	5	\\x0107027172011cac020800011c02	\\x01809290788095ac72c2b39a5dbfeaf7bc098082ddf503	52
+2026-12-30 00:00:00+00	300	7	Sale	\\x010000011eac020100011e0706056e6f727468011eac02020c6e6577732e6578616d706c65011eac0203066d6f62696c65011eac02040746697265666f78011eac0205025345011eac02	300	2	5	\\x0107027172011eac020800011e02	\\x01809290788095ac72c2b39a5dbfeaf7bc098082ddf503	52
 2020-01-01 12:00:00+00	300	7	*	\\x0100000100ac02010001000706056e6f7274680100ac02020c6e6577732e6578616d706c650100ac0203066d6f62696c650100ac02040746697265666f780100ac02050253450100ac02	300	2	0	\\x01070271720100ac020800010002	\N	10
-2026-12-30 07:00:00+00	300	7	*	\\x0100000100ac02010001000706056e6f7274680100ac02020c6e6577732e6578616d706c650100ac0203066d6f62696c650100ac02040746697265666f780100ac02050253450100ac02	300	2	0	\\x01070271720100ac020800010002	\N	10
+2026-12-30 07:00:00+00	300	7	*	\\x0100000102ac02010001020706056e6f7274680102ac02020c6e6577732e6578616d706c650102ac0203066d6f62696c650102ac02040746697265666f780102ac02050253450102ac02	300	2	0	\\x01070271720102ac020800010202	\N	10
 2020-01-01 00:00:00+00	1	0	!	\\x010000013001	0	0	0	\\x01	\N	16
-2026-12-30 00:00:00+00	1	0	!	\\x010000011c01	0	0	0	\\x01	\N	16
+2026-12-30 00:00:00+00	1	0	!	\\x010000011e01	0	0	0	\\x01	\N	16
 \.
 
 
@@ -1411,7 +1411,7 @@ COPY public.click_days (start, clicks, bots, code, tally, measured, gone, visito
 --
 
 COPY public.click_head (single, "position", logged_at) FROM stdin;
-t	2	2026-12-31 07:14:02.425174+00
+t	2	2026-12-31 07:42:46.9977+00
 \.
 
 
@@ -1420,7 +1420,7 @@ t	2	2026-12-31 07:14:02.425174+00
 --
 
 COPY public.click_packs (start, part, link_count, mark, links, quarters, breakdowns, names) FROM stdin;
-2026-12-30 00:00:00+00	0	1	4 16507 300 7 2 5	\\x091cb20905ac02ac02020004ac0205020753616c65	\\x01091cb20905ac02ac02020100	\\x060200070301ac020302ac020303ac020304ac020305ac0206000102030405	\\x01000706056e6f727468ac02020c6e6577732e6578616d706c65ac0203066d6f62696c65ac02040746697265666f78ac0205025345ac02
+2026-12-30 00:00:00+00	0	1	4 16507 300 7 2 5	\\x091eb20905ac02ac02020004ac0205020753616c65	\\x01091eb20905ac02ac02020100	\\x060200070301ac020302ac020303ac020304ac020305ac0206000102030405	\\x01000706056e6f727468ac02020c6e6577732e6578616d706c65ac0203066d6f62696c65ac02040746697265666f78ac0205025345ac02
 2020-01-01 00:00:00+00	0	1	4 16507 300 7 2 5	\\x0930b20905ac02ac02020004ac0205020753616c65	\\x010930b20905ac02ac02020100	\\x060200070301ac020302ac020303ac020304ac020305ac0206000102030405	\\x01000706056e6f727468ac02020c6e6577732e6578616d706c65ac0203066d6f62696c65ac02040746697265666f78ac0205025345ac02
 \.
 
@@ -1430,22 +1430,22 @@ COPY public.click_packs (start, part, link_count, mark, links, quarters, breakdo
 --
 
 COPY public.click_partitions (partition, "position", hash, stamp) FROM stdin;
-0	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-1	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-2	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-3	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-4	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-5	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-6	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-9	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-10	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-11	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-13	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-16	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-24	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-28	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-41	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
-52	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:14:06.512604+00
+0	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+1	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+2	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+3	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+4	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+5	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+6	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+9	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+10	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+11	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+13	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+16	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+24	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+28	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+41	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
+52	2	\\x0000000000000000000000000000000000000000000000000000000000000000	2026-12-31 07:42:51.037646+00
 \.
 
 
@@ -1462,7 +1462,7 @@ COPY public.click_projectors (id, seen_at) FROM stdin;
 --
 
 COPY public.click_seal (single, "position", before, clock_seen_at, clock_steady_since, uncapped_through) FROM stdin;
-t	1	2026-10-02 00:00:00+00	2026-12-31 07:14:07.476254+00	1970-01-01 00:00:00+00	0
+t	1	2026-10-02 00:00:00+00	2026-12-31 07:42:52.034369+00	1970-01-01 00:00:00+00	0
 \.
 
 
@@ -1471,8 +1471,8 @@ t	1	2026-10-02 00:00:00+00	2026-12-31 07:14:07.476254+00	1970-01-01 00:00:00+00	
 --
 
 COPY public.click_sources (pid, flushed_through, seen_at) FROM stdin;
-27350	2026-12-31 07:14:02.063273+00	2026-12-31 07:14:02.064891+00
-27453	2026-12-31 07:14:07.51293+00	2026-12-31 07:14:07.513494+00
+10249	2026-12-31 07:42:46.037503+00	2026-12-31 07:42:46.086026+00
+10291	2026-12-31 07:42:52.037604+00	2026-12-31 07:42:52.039482+00
 \.
 
 
@@ -1508,38 +1508,38 @@ go.brand.example	{partner.example}			https://partner.example/over	1
 --
 
 COPY public.events ("position", id, stream, version, type, schema_version, occurred_at, actor, request_id, idempotency_key, fingerprint, hash_version, salt, hash, data, redacted_by, redacted_digest) FROM stdin;
-1	8faa8181-c4f2-412d-be65-487e4f212749	key/3eqfk2i74jxi	1	KeyIssued	1	2026-12-31 07:14:01.246592+00	operator:root	\N	\N	\N	1	\\xd5bed6af95ffb689c754f6f55336cac9	\\x2ceb2581a5825aac7a9c63158266b114c32424c5e1bc342d2fd72ea0bd9cfb00	{"keyId":"3eqfk2i74jxi","subject":"root","roles":["admin"],"expiresAt":null,"credential":{"kind":"operator"}}	\N	\N
-2	add76f0c-6fe5-4cf1-9e0a-22ff52efa2de	key/ly5cpya4x6nc	1	KeyIssued	1	2026-12-31 07:14:01.316402+00	operator:root	\N	\N	\N	1	\\xc1c13cb6631807e05520614d1a7bf15e	\\xfe41f3739d8bdae18cee6813a5e81dceaec1d1405d4824775543f8a620981ea7	{"keyId":"ly5cpya4x6nc","subject":"growth","roles":["marketer"],"expiresAt":null,"credential":{"kind":"operator"}}	\N	\N
-3	95346273-5068-46c1-bb5c-1c699c49b7e6	host/partner.example	1	HostApproved	1	2026-12-31 07:14:01.347433+00	root	82885db7-52a3-4968-bdb5-0d5b95a3df85	\N	\N	1	\\x0413d6d8167f6c2687bc187a5a4a8987	\\x61718ee4949888018a6e5bb9d9e6dd6ad01a26a2a512cee0570f6c380b500475	{"host":"partner.example","reviewDue":"2099-01-01","note":"","allowedParams":[],"deniedPaths":[],"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-4	dff188ab-93e6-47aa-975a-54ec54d3295f	host/declined.example	1	HostRequested	1	2026-12-31 07:14:01.506439+00	growth	d1f87491-ffd8-4645-8326-533f7c28fd6f	\N	\N	1	\\x74034586b54cf73d8649f66a9516d548	\\x30e2a2cef91bdb505caa852ef21c516a04a3e90fb2b5d4194baa88f251d70794	{"host":"declined.example","reason":"A campaign","credential":{"kind":"apiKey","keyId":"ly5cpya4x6nc"}}	\N	\N
-5	6a356df9-f641-4159-bd28-92b99d0374b3	host/wanted.example	1	HostRequested	1	2026-12-31 07:14:01.532005+00	growth	32db18fa-ab9c-4b0b-9859-843b090d5b3d	\N	\N	1	\\x8c7ad14b2f0de4c98ad077f8b95797ae	\\x1548455835b87a5c7a98b94940f2c04313d87e7b657264879fdbcefd6cf8414e	{"host":"wanted.example","reason":"A campaign","credential":{"kind":"apiKey","keyId":"ly5cpya4x6nc"}}	\N	\N
-6	c67e8528-ee78-4920-858e-dab711b2205d	host/declined.example	2	HostRequestDeclined	2	2026-12-31 07:14:01.557473+00	root	989ee144-81be-4184-9c30-991ef5c92a17	\N	\N	1	\\x0cca98fb56992aa3efd1f8a76fc3719d	\\xf0118d295e125ec3704f589b729192a7a507841dc98d8bcf713518d16bd1a6a8	{"host":"declined.example","reason":"Use partner.example","credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-7	64f07958-7541-4a67-8a49-dc650c5eb8e2	host/partner.example	2	HostApproved	1	2026-12-31 07:14:01.574884+00	root	6e609173-dc64-4c30-b208-b48da7bdb2a9	\N	\N	1	\\x7d34fc5ced05ff0efe20fc3a04de1a67	\\x531b0723324ecec37f9a1d9aac57e0c58290141314bb125a305786556f8a5035	{"host":"partner.example","reviewDue":"2999-01-01","note":"Ours","allowedParams":["code"],"deniedPaths":["/out"],"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-8	13822128-4cb6-4662-820e-f9fe240c591d	host/former.example	1	HostApproved	1	2026-12-31 07:14:01.598714+00	root	95ec22b8-cc22-4e43-a231-129af1e00a4a	\N	\N	1	\\xded3aacb5498e635b944efa7e58c911f	\\xa05af9177d07494083540f9124f7eb1ec4028817da76fd177bc86a1cbbe5609f	{"host":"former.example","reviewDue":"2999-01-01","note":"","allowedParams":[],"deniedPaths":[],"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-9	343b914f-2f4a-4757-85c1-1f3b2bd89ac9	link/P660u6e	1	LinkCreated	1	2026-12-31 07:14:01.609365+00	growth	01704767-a626-4ba5-9b43-3c2f4c9f1177	f1437e8d-2f99-424e-97f7-4d3e2ecd1245	\\x4cc3486a1f02203bfd93a8064fe66c929507bcd4ba5728744148e87fcd4c10a3	1	\\x28f306d5271c045466b8512e38928428	\\xd3c2a6639fbd63f9fc490b205278f3869860df7c687db2778b770a45274e6a7d	{"code":"P660u6e","codeKind":"generated","owner":"growth","destination":"https://former.example/","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"credential":{"kind":"apiKey","keyId":"ly5cpya4x6nc"}}	\N	\N
-10	9d7c7d3e-9248-4561-a9db-910fbe074d5b	host/former.example	2	HostRevoked	1	2026-12-31 07:14:01.625742+00	root	0b6111d9-2689-4abb-b1f7-3459b1649fba	\N	\N	1	\\x63229e059b94c9d2ac54c2e4f60afa53	\\xa17c35766f0cbeac1c5d997e67823cba2d908182bf56503200a46f4e6f477fc1	{"host":"former.example","credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-11	16fab8e7-6a9d-4fe5-8be8-b973f1372e7a	link/P660u6e	2	LinkDisabled	1	2026-12-31 07:14:01.638732+00	root	9a494020-077a-4aa3-90fd-946b73f19549	\N	\N	1	\\x070d171369a4812fbfd7524a9d192f6d	\\x00c6187ad9d545a8c00719c5b00170d97b23afae7888e720f7f03147620356c2	{"code":"P660u6e","reason":"The contract ended","takedown":true,"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-12	94316fa0-f7e4-40e5-b940-acfb866cd04c	link/Sale	1	LinkCreated	1	2026-12-31 07:14:01.650233+00	root	6ce2ac68-cdc8-4cac-ae89-e5acc61112d2	sale	\\x11ccde48fa6983d75ed902f413ea348d71d91018c25647aa25c3ff69d6ebdcdf	1	\\xd75a670b9c3fe0ecef29e19d9a2ae61c	\\x5b5b3c71709c02f3352993eab8d12fd0f0ed8a5f3d8199d5f443efee8da2789c	{"code":"Sale","codeKind":"alias","owner":"root","destination":"https://partner.example/gr%C3%B6%C3%9Fe?a=1&b=%3C2%3E#top","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z","redirectType":302,"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-13	cf219be1-d6c0-4ef8-b346-cb43bde73045	link/Sale	2	LinkEdited	1	2026-12-31 07:14:01.66093+00	root	dd71f06d-38f2-46ff-8344-9b6e59edcbf4	\N	\N	1	\\x2b27c8f9f28d43e302f200de038f0e95	\\x767d978fdc72f6654f08a566db8bcca10e852a87a68dd463ba1dfa9638ffe78c	{"code":"Sale","before":{"destination":"https://partner.example/gr%C3%B6%C3%9Fe?a=1&b=%3C2%3E#top","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z"},"after":{"destination":"https://partner.example/summer","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z"},"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-14	aa3d10b3-2b90-417b-885e-2dc4d0de027e	link/Sale	3	LinkDisabled	1	2026-12-31 07:14:01.671822+00	root	c96f5a7b-30de-4e87-8f83-ebec121b147e	\N	\N	1	\\xc6943e48e3bb1a40c59bf206e005afb2	\\xfbeeda62ff96d2b275c81b52164401a6762c66716a26590b98d0c655db2fc379	{"code":"Sale","reason":"","takedown":false,"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-15	b3bf3b67-a45d-4914-9441-8126a7897764	link/Sale	4	LinkEnabled	1	2026-12-31 07:14:01.677684+00	root	c4b95b34-272c-4d4a-9c35-922bd93cdbd8	\N	\N	1	\\xc3ef87b5f7061c87fbc36182a05eaddf	\\xa696497f2ee08c48c59eb736eccfda257a1a5b06972d99dcb8eee6876df0c2e0	{"code":"Sale","credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-16	8d9075c1-729b-40bc-8233-22e60d8e9cc2	link/Sale	5	LinkTransferred	1	2026-12-31 07:14:01.7045+00	root	0be07a48-3028-4ba9-b984-d321df62c338	\N	\N	1	\\x89917a959000924900013a5f5f46593e	\\x4010c09a5a8614fa205341e107aad54d1aa105cab4a07e5d37c4287964ae724b	{"code":"Sale","from":"root","to":"growth","credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-17	54fc1893-fd14-45c0-90ce-e83b6b460f9d	link/old_1	1	LinkCreated	1	2026-12-31 07:14:01.74373+00	root	0d3d508c-92f7-4be6-bc26-fd33c49ffbbe	\N	\N	1	\\xb4e1c6cb84ae9e93e7b2d581228beca3	\\x3d54b23883a94d9dab8a7eff94d49b2e3703c0668dc5dd05f29f87985c04e211	{"code":"old_1","codeKind":"imported","owner":"root","destination":"https://partner.example/old","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"importedCreatedAt":"2019-03-01T09:00:00Z","importedClicks":1234,"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-18	d4d29702-ccc3-462f-914b-33f98fc44ed3	link/OLD_1	1	LinkCreated	1	2026-12-31 07:14:01.74373+00	root	0d3d508c-92f7-4be6-bc26-fd33c49ffbbe	\N	\N	1	\\xcbf16964f68ae83580bf8496c126d0c0	\\x27b500078451bb2eb2af101ba6b7a1c4977250d3f46499ae40e46ff4841e4080	{"code":"OLD_1","codeKind":"imported","owner":"root","destination":"https://partner.example/over","title":"","tags":[],"startsAt":null,"expiresAt":"2020-01-01T00:00:00Z","redirectType":302,"importedCreatedAt":"2019-03-02T09:00:00Z","credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-19	86108dea-7953-4319-8bc1-e2520a0e6d17	link/fhMueUH	1	LinkCreated	1	2026-12-31 07:14:01.74373+00	root	0d3d508c-92f7-4be6-bc26-fd33c49ffbbe	row·0·00000000 fhMueUH	\\xffb174870b9467055bd197b06b1f44585d71d40d36241e4669b152ae7c685d83	1	\\x6659bf96902c0645416bbe53bf32f6fa	\\xc9e84af3c20f196cbd4986dc5b65f15ffab27e15b6108df919baf5876542cc46	{"code":"fhMueUH","codeKind":"generated","owner":"root","destination":"https://partner.example/no-code","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-20	c76edbf2-a96b-4540-a058-fa4878da5281	domain/go.brand.example	1	DomainConfigured	1	2026-12-31 07:14:01.792932+00	root	f598d558-627d-4f0f-a39e-e70d02950b20	\N	\N	1	\\x76ccaecdd1fe2ea87d2355acbeedfaf0	\\x38f21f5eec9b21615f87716e115cce806bcc61a4e1d9a8d865f7885131ed32f6	{"domain":"go.brand.example","hosts":["partner.example"],"homeUrl":"","notFoundUrl":"","goneUrl":"https://partner.example/over","credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-21	1bdf45bd-eeed-49ad-83fc-b6fc8066eeee	team/brand	1	TeamConfigured	1	2026-12-31 07:14:01.831801+00	root	7ed826b1-380d-484e-a329-dbf9c501024b	\N	\N	1	\\xa50ef923838492e669ba5e90d589eddf	\\x70fd207f7fa3d52ebfc7fa0d77c74a591c493deb3db5ecdf1ff937d0f1583b8b	{"team":"brand","members":["growth"],"groups":["Brand Marketing"],"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-22	67686e35-cec9-4dd7-a41f-31fc7230359c	link/go.brand.example:sale	1	LinkCreated	2	2026-12-31 07:14:01.864964+00	root	974d7bfc-1ec3-429f-8691-acb22c9a4012	623edca7-1d3e-4cbb-94e9-0727ec7bf015	\\x84c654dacfbb6d1e71f1223a1112076a431c4f02c32cec612787e17bf29b61b7	1	\\x192050aa5c41b892ef3e71aaa587ccb3	\\xba8636015c77a1dc63762ef70062421675afb1f5ffcab184ddf1554fde29ee99	{"code":"sale","domain":"go.brand.example","codeKind":"alias","owner":"root","team":"brand","destination":"https://partner.example/spring","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-23	c5dbf8cc-4fa2-43c3-8df5-530a646763c2	link/go.brand.example:sale	2	LinkTransferred	2	2026-12-31 07:14:01.887914+00	root	2ec4672d-ae23-43a5-bdbb-96c79f8734a8	\N	\N	1	\\x35a0342e110d424de71e5d3748eb0ac7	\\xd15306d6e0a13d87b431a64a597a742606880cbb2489827de20ae0248d8d6d85	{"code":"sale","domain":"go.brand.example","from":"root","to":"growth","fromTeam":"brand","credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-25	ba7f95ba-41a2-46bb-a6ee-020e40887446	log/redactions	1	EventsRedacted	1	2026-12-31 07:14:01.926039+00	root	487d43f5-c88e-47b4-925b-5ed100d4d028	\N	\N	1	\\xd397df43ea060ec7153f7601cc0db932	\\x1a08d3a9ad23e2e9ef5097f9f569e7b775992e75b56228514c11f9dadb10c267	{"reason":"Request 17","events":[{"position":24,"digest":"e2e0350141f2e9efc00df606bda6b2603d342a7c0e50a57e8a685b7cc2a0a87c","standIn":"6d268bfc4043bbef4c134dfe412a8ecb5c1bfdc8f15b5b1e460d01a9b30ae7ec"}],"credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-24	8b0a4933-6e3b-4ff4-83d9-23bb2341345c	link/bCs84K8	1	LinkCreated	1	2026-12-31 07:14:01.905466+00	growth	9becbdf2-5c6b-4b30-9249-851832f404d5	9f4e40d2-44bc-4ddf-a21a-99a895e67f62	\\x9851725c7c8d6ceb1ec641be0498e4da2e51268ae11f8e0f21bc5ed4f8e23a41	1	\\x21cb2ba81e54cdad52cc18cbba73efdf	\\x9dce4215ae213d8e480fb0290448d4c5189437296648ccf0fa9de30381941f6b	{"code":"bCs84K8","codeKind":"generated","owner":"growth","destination":"https://partner.example/spring","title":"For [redacted]","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"credential":{"kind":"apiKey","keyId":"ly5cpya4x6nc"}}	25	\\xe2e0350141f2e9efc00df606bda6b2603d342a7c0e50a57e8a685b7cc2a0a87c
-26	843d6627-2a2c-40a3-a8d6-b6a5ad3a9b06	key/7lmthudyq6yk	1	KeyIssued	1	2026-12-31 07:14:02.018011+00	operator:root	\N	\N	\N	1	\\x07a9a9053f5167d994d2b317693878a9	\\x02ba200a750d0e8ef5c074dc4b93642a9aeca9962f55f3146e00e1afa029ce6e	{"keyId":"7lmthudyq6yk","subject":"leaver","roles":["analyst"],"expiresAt":null,"credential":{"kind":"operator"}}	\N	\N
-27	17018bcf-bfa4-4160-b2cc-2adca39bc5d3	key/7lmthudyq6yk	2	KeyRevoked	1	2026-12-31 07:14:02.114827+00	operator:root	\N	\N	\N	1	\\x61ca17f1f9d9e6645cb8c5f368206e06	\\xed9b65ea6b415293c3f13013ac0dfd246c5b432ab19a7530c2a7884f0a6b5e29	{"keyId":"7lmthudyq6yk","credential":{"kind":"operator"}}	\N	\N
-28	c9c6e8e9-2bfb-4e88-981b-ab92629ce559	link/P7h1Nrt	1	LinkCreated	1	2026-12-31 07:14:02.140182+00	growth	d90f3b3d-dcaf-4688-9cb2-bb74fefd89b3	0dea751f-ab19-4b2e-ad23-ef1d5cd9e2aa	\\x55bc85246c4bdb9d96362e0969fa6b8d3b1ff8b70a89d1fd7dfd1d4a6d4d7890	1	\\x67606997444f1acab61ced3fe7119139	\\x08e7261e4553ac749b820ce345751be4b46a81b7f9647c5ee471cbed3d7b8cbf	{"code":"P7h1Nrt","codeKind":"generated","owner":"growth","destination":"https://partner.example/spring","title":"","tags":[],"startsAt":"2998-01-01T00:00:00Z","expiresAt":null,"redirectType":302,"credential":{"kind":"apiKey","keyId":"ly5cpya4x6nc"}}	\N	\N
-29	7830f878-2cf9-4b41-908c-30ef3d5d8096	link/XUA2uKo	1	LinkCreated	1	2026-12-31 07:14:02.159656+00	growth	64b04acb-7027-474e-b83f-31438cd038b6	08b3d829-12f5-4413-824a-772586d72cb4	\\xafbb075f6a32d48565c9d66a4df8225f4340f9d81e2e4e5103f118d4cc6c63c9	1	\\x7548fe0e5d480d28744f6cb60aa1a82f	\\x50e498af3374791ad8185e0f178d6fff46274ada8db05a8a0c932b7fa2ffe6cf	{"code":"XUA2uKo","codeKind":"generated","owner":"growth","destination":"https://partner.example/spring","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":301,"credential":{"kind":"apiKey","keyId":"ly5cpya4x6nc"}}	\N	\N
-30	095ba613-b3d4-483c-8565-5da0ad62f7a4	people/forgotten	1	PersonForgotten	1	2026-12-31 07:14:02.201621+00	root	dc21345f-8aa8-44d0-a5fd-7a088ba024e5	\N	\N	1	\\xd03cb64405f7724e40dbf72ea9fbf796	\\x3a68d09d449f56e101385d42e4a22b55bf2210139805723254e20e3e54dc4f15	{"subject":"left","credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-31	fa1dd836-7eee-4f46-aec5-bdabbc532878	webhook/fd5ky5rrzdqk	1	WebhookAdded	1	2026-12-31 07:14:02.216565+00	root	50954552-f95d-441a-b760-6f9be11b0ff2	\N	\N	1	\\xbcdf63fc6efeafe6979b562e6de63516	\\xac1066d5aae06bd4547ae5a414c9d79511a645f5c5ca0066f9e2ca73965ee2b2	{"webhookId":"fd5ky5rrzdqk","origin":"http://127.0.0.1:45285","types":["HostRequested"],"format":"events","credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
-32	ab95a167-3565-4f14-9782-ba42ed8fb7ce	webhook/fd5ky5rrzdqk	2	WebhookRemoved	1	2026-12-31 07:14:02.225937+00	root	ec99efce-fdfd-46ce-adf8-01ffbe41cf6f	\N	\N	1	\\xd7edce3313a0a37f0f31e66e687b3264	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	{"webhookId":"fd5ky5rrzdqk","origin":"http://127.0.0.1:45285","credential":{"kind":"apiKey","keyId":"3eqfk2i74jxi"}}	\N	\N
+1	2389a733-72cd-4441-9a4c-df50f26790d2	key/uzyyz7qulx4y	1	KeyIssued	1	2026-12-31 07:42:46.216267+00	operator:root	\N	\N	\N	1	\\x078d0952b0bd9de8de1ca87b8628cd30	\\xca57cbb3f202ed69c35c7e99ba0050951cc156b66377aee7f1c0c006752ff642	{"keyId":"uzyyz7qulx4y","subject":"root","roles":["admin"],"expiresAt":null,"credential":{"kind":"operator"}}	\N	\N
+2	cf879f39-5fe1-4776-ad86-f1057742fadc	key/wnlexsv4gifz	1	KeyIssued	1	2026-12-31 07:42:46.264685+00	operator:root	\N	\N	\N	1	\\x474149ec1511f9be10df7a792079bcdb	\\x0c704366a0f9f4a06c5fbd48650f23430e96bfacb49c19819fe701240df72020	{"keyId":"wnlexsv4gifz","subject":"growth","roles":["marketer"],"expiresAt":null,"credential":{"kind":"operator"}}	\N	\N
+3	6a972856-c844-4f4b-aca8-b9c1fce9650b	host/partner.example	1	HostApproved	1	2026-12-31 07:42:46.29286+00	root	f9b97d57-6492-4e63-bf37-45e9728226e4	\N	\N	1	\\xde71a013aaa0663581d7b3d116ae480b	\\xd9424d03b13a3f5e59d5fe0cd34099087c1ff37990bc07f4bba38b2ba56f44f7	{"host":"partner.example","reviewDue":"2099-01-01","note":"","allowedParams":[],"deniedPaths":[],"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+4	a4f34ba7-52ee-4ee5-a044-391f7fb1f072	host/declined.example	1	HostRequested	1	2026-12-31 07:42:46.456345+00	growth	9424d6eb-36b3-473d-927a-4ced9a5b6314	\N	\N	1	\\xfd1269dc8e7981fb254844f92094e6d7	\\x2534b268ed88acb9baaae2b9faa818e69ec8f311ea7bd5c90d6aec866f81dc00	{"host":"declined.example","reason":"A campaign","credential":{"kind":"apiKey","keyId":"wnlexsv4gifz"}}	\N	\N
+5	ffc93993-2801-4dad-b570-b287390dc05d	host/wanted.example	1	HostRequested	1	2026-12-31 07:42:46.465198+00	growth	ecfd0792-a954-42c6-a94a-09168d305cd4	\N	\N	1	\\x02989767d8a3ac9db54a57f5a23a9783	\\xd26f74f9115d795aebd38cc2b496e26c4f805d551bb78312a250c28f8daf6995	{"host":"wanted.example","reason":"A campaign","credential":{"kind":"apiKey","keyId":"wnlexsv4gifz"}}	\N	\N
+6	809c8dc1-5a2a-42c8-b6c5-36678404af90	host/declined.example	2	HostRequestDeclined	2	2026-12-31 07:42:46.471628+00	root	29219969-1a8d-40ec-bdce-56868957e399	\N	\N	1	\\x54a88db9c6aa2997398d1b014b96af87	\\x54653a57d6ca08ce6452502410094f0221f7e75a0989cc705f5058cd860fe117	{"host":"declined.example","reason":"Use partner.example","credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+7	027c80c4-52bf-4e25-81a1-961f313ac443	host/partner.example	2	HostApproved	1	2026-12-31 07:42:46.481166+00	root	b259f75d-5ec4-49ce-a647-2be452fa997c	\N	\N	1	\\xeae02e07134aa0ea871d6dae1d0a0120	\\x43eacf7dc7bc47f580d0b061a9791adfac76f892b3495e97daad943f6ea71729	{"host":"partner.example","reviewDue":"2999-01-01","note":"Ours","allowedParams":["code"],"deniedPaths":["/out"],"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+8	0c7c876a-920f-44a7-9b53-be760f29450a	host/former.example	1	HostApproved	1	2026-12-31 07:42:46.490412+00	root	db6cd1e0-3fe4-43b7-a9a3-7234413f3bff	\N	\N	1	\\xfdc1c6fd9ca5a3b4a755854d3990240c	\\x746fb9a159987ffc6d8ea57c58466f6ddb12cf316a994879d6b529d64e8cc9a3	{"host":"former.example","reviewDue":"2999-01-01","note":"","allowedParams":[],"deniedPaths":[],"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+9	f3c1990f-39f1-4b93-8f94-e34236b2ff04	link/8Zni5RI	1	LinkCreated	1	2026-12-31 07:42:46.501044+00	growth	ce758e92-8270-42d4-b55c-e0ff802334a4	f2b29192-78c9-4132-8300-fef05ad2d490	\\xf8e22f4be9179e8df199a3b0b442ab00130eab75a7ae9cb20448368ef92d6fa9	1	\\xd833680d801e19c340993df90f5e1626	\\x1ed4d633d7026933d6e1fe966d8adc4cd1b2f5988542229203547f36521e9f84	{"code":"8Zni5RI","codeKind":"generated","owner":"growth","destination":"https://former.example/","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"credential":{"kind":"apiKey","keyId":"wnlexsv4gifz"}}	\N	\N
+10	201d67c8-a358-45d4-acc1-a7606ecf97da	host/former.example	2	HostRevoked	1	2026-12-31 07:42:46.51743+00	root	8a98fcff-e634-490a-9749-9526c49ebb1e	\N	\N	1	\\x30ea7cb47e9437b8328abafd38a771db	\\xbf3005dbf36781e437727fdfad770da78b62de14f0c922c57ba9b85dfb3415e0	{"host":"former.example","credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+11	a3cc23aa-d227-4a2b-9c32-3554c533ecff	link/8Zni5RI	2	LinkDisabled	1	2026-12-31 07:42:46.524773+00	root	d8ac40b8-a262-4d61-8e70-00b2b7a5bb04	\N	\N	1	\\x4ae6844a14f2b6d88537dfba238af3d8	\\x0514c6f24e1aa3ba8d986a07ad845259248318fb84d5b03db9be50f339f2d551	{"code":"8Zni5RI","reason":"The contract ended","takedown":true,"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+12	51b23ec8-d231-402b-a37d-e6c3dbcf3806	link/Sale	1	LinkCreated	1	2026-12-31 07:42:46.535044+00	root	0767c244-59ba-4c74-bfa7-e7e76c8e24e4	sale	\\xe696b51de745d21808926aee4db5c916955dc2fdf61315db82af82af0d062759	1	\\x5e6171cdca9000dee69a154964cdffd3	\\x8940b3302f79aa024ffd8eecb2e7b5ce2f5a36f1eba2e53761dab2c7f7994f54	{"code":"Sale","codeKind":"alias","owner":"root","destination":"https://partner.example/gr%C3%B6%C3%9Fe?a=1&b=%3C2%3E#top","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z","redirectType":302,"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+13	f9a3a63f-f8ab-4406-acb7-980f5349f09c	link/Sale	2	LinkEdited	1	2026-12-31 07:42:46.549608+00	root	746a867d-e777-426c-84ba-45f57e338abd	\N	\N	1	\\x191f5de2aacda2e5e44dbb2dfdf73db2	\\xa3e367edf3a9594b7eebec863a7d0fb91e93d1c290e5fef1cebf2def32688d19	{"code":"Sale","before":{"destination":"https://partner.example/gr%C3%B6%C3%9Fe?a=1&b=%3C2%3E#top","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z"},"after":{"destination":"https://partner.example/summer","title":"Frühling 春","tags":["print","2030"],"startsAt":null,"expiresAt":"2999-01-01T00:00:00Z"},"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+14	47483293-909b-40e8-9935-d8ebe5abb498	link/Sale	3	LinkDisabled	1	2026-12-31 07:42:46.55689+00	root	f1a907fa-02b9-4d22-a47a-98de1192a08d	\N	\N	1	\\xc450c691a4ae78a32e7fbcbe803d3256	\\x1686428856facd7ad1dca752d67592847a38f15d9b0429f44ccb56d7a82c45a0	{"code":"Sale","reason":"","takedown":false,"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+15	e2c258ce-89cb-4979-81fe-d389d511d017	link/Sale	4	LinkEnabled	1	2026-12-31 07:42:46.566454+00	root	df1250b2-d905-4d75-b44e-ff22649882c8	\N	\N	1	\\xd3eed35187b94186145ab0686604d186	\\x2454c6fe33b78adaaed990747f9566d0f8939881c52bb99b58340f102f9b66fc	{"code":"Sale","credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+16	6bbe2f48-e33f-44af-9b54-2359c2f48e60	link/Sale	5	LinkTransferred	1	2026-12-31 07:42:46.577699+00	root	5734d537-848c-4c08-a2fa-9920477dc8bf	\N	\N	1	\\x340b772573a875dd57522c017e76bf98	\\x6bd3ea76210155a63e041172a475e8e3219ab64ce47dec77f48d4f829b5f9624	{"code":"Sale","from":"root","to":"growth","credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+17	72b0fd5f-e7b9-4d03-8c63-2eeeb0f835bd	link/old_1	1	LinkCreated	1	2026-12-31 07:42:46.596117+00	root	5defe99e-58e1-4608-ae03-8fbecc41ec82	\N	\N	1	\\xd374a0989752259cc49cd73589e1acbc	\\x315c3a24c9bb64b6358d7a695938759b1a4b8efaaf1e39b0c03932d6d5bb040a	{"code":"old_1","codeKind":"imported","owner":"root","destination":"https://partner.example/old","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"importedCreatedAt":"2019-03-01T09:00:00Z","importedClicks":1234,"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+18	f9c5c0f2-5bf5-476f-9ce1-1248dc5b5353	link/OLD_1	1	LinkCreated	1	2026-12-31 07:42:46.596117+00	root	5defe99e-58e1-4608-ae03-8fbecc41ec82	\N	\N	1	\\xe7645405352c1d577a5d1702d09046f8	\\x8244554c1487699c373cb986c897f4a09dc4303c873cdb8aa8d5e26c88c6d425	{"code":"OLD_1","codeKind":"imported","owner":"root","destination":"https://partner.example/over","title":"","tags":[],"startsAt":null,"expiresAt":"2020-01-01T00:00:00Z","redirectType":302,"importedCreatedAt":"2019-03-02T09:00:00Z","credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+19	1874f2c8-79bc-4e62-9af0-c7f96213261e	link/VAgWtfc	1	LinkCreated	1	2026-12-31 07:42:46.596117+00	root	5defe99e-58e1-4608-ae03-8fbecc41ec82	row·0·00000000 VAgWtfc	\\x23cfc3ccba9961785996d6c7e88693d413136ae090a392c3c5fdfb1cb7615098	1	\\x32e2f1db681ea7c23d7040d9ac6b77b9	\\x47b04955e8557169b24a1343d50c319b473759ed3fb672e8ea67b8d96b51f751	{"code":"VAgWtfc","codeKind":"generated","owner":"root","destination":"https://partner.example/no-code","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+20	9e443ce2-1ada-4740-8e3c-d04302e9b379	domain/go.brand.example	1	DomainConfigured	1	2026-12-31 07:42:46.628885+00	root	709d8e5f-ff06-4c75-8372-dabbf57d1834	\N	\N	1	\\xe8ae6a608a04b4d8f5402c31fa61d244	\\x5cdcce44d0d5deae9f33fd1afb7756b639792cf6d9ed3e7e77745730a784f55e	{"domain":"go.brand.example","hosts":["partner.example"],"homeUrl":"","notFoundUrl":"","goneUrl":"https://partner.example/over","credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+21	94c879cf-c5cb-4f43-a747-cb8a8dddac02	team/brand	1	TeamConfigured	1	2026-12-31 07:42:46.658903+00	root	3459074d-a2a7-4562-9c25-bcc58b37bcc8	\N	\N	1	\\xffef1a79a3447081b52cd022a42dc3c8	\\x08a64dcca71ebca6c07146ffd87fbb600eb195722a9083d551ccba83cad7f8dc	{"team":"brand","members":["growth"],"groups":["Brand Marketing"],"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+22	213d1c3a-be3a-42ca-9f3b-f2d2e99e5aac	link/go.brand.example:sale	1	LinkCreated	2	2026-12-31 07:42:46.683861+00	root	213b65a9-441d-48c5-8449-dcc26685514d	ea677a16-2611-47d1-81bd-54da29964d77	\\x1179650b112038f978d296533ad7f7cc2c6df820029890d6b320129a75f982d9	1	\\x71058e4424beda4e5dfa41a237ce693f	\\xe3c5ccf0bde032257112121dab3b60c164dcfcf73c8854b591a3b5ce4b09ae86	{"code":"sale","domain":"go.brand.example","codeKind":"alias","owner":"root","team":"brand","destination":"https://partner.example/spring","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+23	fc97c35c-1e6b-4de2-9ab8-511c49e5941e	link/go.brand.example:sale	2	LinkTransferred	2	2026-12-31 07:42:46.692764+00	root	639b90db-1bd9-47db-9f38-442e1aecfe60	\N	\N	1	\\x13951b6e8c9ffb4d808ab4ac24e13885	\\xd6cea868c417ac803600b03191364c1695cdc9e0eff1074e329195554f656cb4	{"code":"sale","domain":"go.brand.example","from":"root","to":"growth","fromTeam":"brand","credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+25	bcef97d6-75bc-446d-ac58-859ff7fd1945	log/redactions	1	EventsRedacted	1	2026-12-31 07:42:46.709724+00	root	0101646b-bda3-45b3-8f67-5abd67a43596	\N	\N	1	\\xb167b0f198b619bd838ab76944979462	\\x89119041d10165184d589d8df500acd9cf90f7accff46a5e78c536295841d83f	{"reason":"Request 17","events":[{"position":24,"digest":"f4b84cfbdddd7a2a82609fca1396b2a59a5a99fb9848300a109f677fac25e496","standIn":"abf61d8d6fbce7c8c1effb8772b6e7430d936b3c097a5705694f6bed356ad1ec"}],"credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+24	fa26eebe-d992-43b3-ae73-8811a1297d7a	link/3FcXahE	1	LinkCreated	1	2026-12-31 07:42:46.701266+00	growth	88fd8056-d2d9-4427-80c1-3272cb7ecbb7	fcd0d0f6-ff55-47f5-b252-fe4fa08344b3	\\x0dd67049e575301587dd3bb57f06ea69c67d96b95a68336b8f4069e45110eb5b	1	\\x44d94337f5272472deeb02850f8f6d96	\\x4b72bc33ebb4b57a187f6dc0ab7289e7ccb55cbead92338cce5c4f274450d467	{"code":"3FcXahE","codeKind":"generated","owner":"growth","destination":"https://partner.example/spring","title":"For [redacted]","tags":[],"startsAt":null,"expiresAt":null,"redirectType":302,"credential":{"kind":"apiKey","keyId":"wnlexsv4gifz"}}	25	\\xf4b84cfbdddd7a2a82609fca1396b2a59a5a99fb9848300a109f677fac25e496
+26	7e9a5a5f-9c37-46f5-9ba8-017738eaf817	key/nossl7q3ljuz	1	KeyIssued	1	2026-12-31 07:42:46.762819+00	operator:root	\N	\N	\N	1	\\xf51a5c02c64cb8e6c11e76dd4a7e140a	\\xf0b7c500faf72770a491d66ec7efceb02a63933e149a4e774ee4ac0814296ac8	{"keyId":"nossl7q3ljuz","subject":"leaver","roles":["analyst"],"expiresAt":null,"credential":{"kind":"operator"}}	\N	\N
+27	4d5c5d61-3c86-4fb6-bed6-5dba35f595ab	key/nossl7q3ljuz	2	KeyRevoked	1	2026-12-31 07:42:46.826552+00	operator:root	\N	\N	\N	1	\\xf15c01da88ca4779f930f18b79ac2b7f	\\x16bd3c0c8bf3ae35cb51fec0cefddca7411d62711ca36b9f32a3f9a144d9fd3a	{"keyId":"nossl7q3ljuz","credential":{"kind":"operator"}}	\N	\N
+28	e467ae7f-8b98-4667-bd63-49b833d5adae	link/CAE1biO	1	LinkCreated	1	2026-12-31 07:42:46.838705+00	growth	a13f901f-6d12-4a2c-9965-fbec9dc882e3	d6585e0c-6657-4ec9-b989-a521e90905fe	\\x6010803b2a3aec9bba83bd9b6cbe36f1dc735dc73e240c58f57011ef33e03984	1	\\xef3dda490a6ef0018a9c67ee41341558	\\x7f8dc252ff639c0c0528d140c202ce66a79400cc9479dcfbdb2849ae44fac307	{"code":"CAE1biO","codeKind":"generated","owner":"growth","destination":"https://partner.example/spring","title":"","tags":[],"startsAt":"2998-01-01T00:00:00Z","expiresAt":null,"redirectType":302,"credential":{"kind":"apiKey","keyId":"wnlexsv4gifz"}}	\N	\N
+29	291cdd62-4d0e-4707-9f3d-d9abf7947bf9	link/VhqmuG7	1	LinkCreated	1	2026-12-31 07:42:46.845991+00	growth	564c2b2c-f340-4c0b-b887-7615be67a5fe	7579bcf4-99a9-4b33-882e-d9d6a9ca88ef	\\x854ad288756df9d8f28cd8dd1964741bf96e48049e915623f405ce0e57116a6b	1	\\xf8d28c945691e03e73ecb8b1d80faff3	\\x67d39d35b70e9342c2b4957ce417f9cbf7e6ed789652e02a7bf2d991a1831092	{"code":"VhqmuG7","codeKind":"generated","owner":"growth","destination":"https://partner.example/spring","title":"","tags":[],"startsAt":null,"expiresAt":null,"redirectType":301,"credential":{"kind":"apiKey","keyId":"wnlexsv4gifz"}}	\N	\N
+30	18394fd0-8131-4d13-8786-3d3308baf4a3	people/forgotten	1	PersonForgotten	1	2026-12-31 07:42:46.864414+00	root	41742b87-93d5-4bf8-8073-1d7a5b9375da	\N	\N	1	\\x696e727801d70829425497db2ff674ec	\\x6df6fe86232d8159de05740e66dbe5e4d8120291ed465fec74f7b3a20c389236	{"subject":"left","credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+31	9b5a1f5c-a249-42da-a4c3-484d9e7e67ac	webhook/bzchyxkcotxn	1	WebhookAdded	1	2026-12-31 07:42:46.871451+00	root	45a5ab0c-ab87-44f1-9eed-ce8b16b37433	\N	\N	1	\\x58fb6732725b6dfaef0d9655a8601d61	\\xc260bd0acc83f5d5350fb923fc2cec001fba03d3b66154853138a835a36b6b47	{"webhookId":"bzchyxkcotxn","origin":"http://127.0.0.1:39653","types":["HostRequested"],"format":"events","credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
+32	16b734ab-aec1-4aed-a039-af03d80716b7	webhook/bzchyxkcotxn	2	WebhookRemoved	1	2026-12-31 07:42:46.876717+00	root	5b948a95-89ae-48ed-9154-6f426ab738b4	\N	\N	1	\\x3acde6248fc70239b40e8729114ec16d	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	{"webhookId":"bzchyxkcotxn","origin":"http://127.0.0.1:39653","credential":{"kind":"apiKey","keyId":"uzyyz7qulx4y"}}	\N	\N
 \.
 
 
@@ -1548,7 +1548,7 @@ COPY public.events ("position", id, stream, version, type, schema_version, occur
 --
 
 COPY public.host_answers (host, requester, reason, requested_at, "position", param, status, answer, answered_at) FROM stdin;
-declined.example	growth	A campaign	2026-12-31 07:14:01.506439+00	4		declined	Use partner.example	2026-12-31 07:14:01.557473+00
+declined.example	growth	A campaign	2026-12-31 07:42:46.456345+00	4		declined	Use partner.example	2026-12-31 07:42:46.471628+00
 \.
 
 
@@ -1557,7 +1557,7 @@ declined.example	growth	A campaign	2026-12-31 07:14:01.506439+00	4		declined	Use
 --
 
 COPY public.host_requests (host, requester, reason, requested_at, "position", param) FROM stdin;
-wanted.example	growth	A campaign	2026-12-31 07:14:01.532005+00	5	
+wanted.example	growth	A campaign	2026-12-31 07:42:46.465198+00	5	
 \.
 
 
@@ -1578,8 +1578,8 @@ former.example	2	10
 --
 
 COPY public.hosts (host, status, approver, approved_at, review_due, note, allowed_params, denied_paths, timeless_links) FROM stdin;
-former.example	revoked	root	2026-12-31 07:14:01.598714+00	2999-01-01		{}	{}	0
-partner.example	approved	root	2026-12-31 07:14:01.574884+00	2999-01-01	Ours	{code}	{/out}	5
+former.example	revoked	root	2026-12-31 07:42:46.490412+00	2999-01-01		{}	{}	0
+partner.example	approved	root	2026-12-31 07:42:46.481166+00	2999-01-01	Ours	{code}	{/out}	5
 \.
 
 
@@ -1605,7 +1605,7 @@ COPY public.imported_rows (digest, "position") FROM stdin;
 --
 
 COPY public.jobs (id, kind, title, subject, roles, teams, request_id, once, status, created_at, finished_at, holder, held_until, run, crashes, done, total, input, file, state, summary, visible, report, attachment, failure, spans_redaction, credential_kind, credential_key) FROM stdin;
-1662faa3-bb45-4f66-acdc-0e7e2e3a4194	import	Import a file through the API	root	{admin}	{}	0d3d508c-92f7-4be6-bc26-fd33c49ffbbe	\N	done	2026-12-31 07:14:01.733037+00	2026-12-31 07:14:01.756884+00	b8e7bf20-4a27-4dae-9c7f-424af32f0396	2026-12-31 07:14:11.746655+00	1	0	3	3	\N	\N	\N	3 created, 0 unchanged, 0 rejected.	t	\\x1f8b08000000000004ffbc91bf6e323110c4fbef29565b5b083ea85c535024a2885245a76873dedc6d38d627af0d8910ef1e997fe109e83cbbe319d9bf03b6892973403f7758b4ed49bbaaa60e137f717b5a5511f786feed808328a3ffefb08d81d1631cc2fb0c1d5aa65c0c3d5e036b005954f45a86c161e04c32dc54dc92dced2c8b52963ffb56cc44bb55b47cbe7374d7f2f9ad7cfdb47c74f9e256fed93f177e5d3de4ed8dbbff904aa271b8a7a4a25d55b856a86460ee20f70cfc3d4afa0131103d0d46b23c8197d2f640d5b901d98e316503b2b39b8303d200a4b6e764b0984d27d8388c3b4ea17005519b9aca7517371cee261758cb13d48baba5627c3997b14b14e86360f4d3e3bfdf000000ffff132db1ce76020000	\N	\N	f	apiKey	3eqfk2i74jxi
+4ff98383-ac9d-4954-9c76-fa9ef2f61dfb	import	Import a file through the API	root	{admin}	{}	5defe99e-58e1-4608-ae03-8fbecc41ec82	\N	done	2026-12-31 07:42:46.588774+00	2026-12-31 07:42:46.606649+00	e2a45595-5976-4538-be5d-4102bcc62931	2026-12-31 07:42:56.599062+00	1	0	3	3	\N	\N	\N	3 created, 0 unchanged, 0 rejected.	t	\\x1f8b08000000000004ffbc91bf6a73310cc5f7ef29846613922f99bc153274286428b443b914d5566fdc38f2c5b2939690772fcebfde27c8e6231d9f83fd3ba0cb4c853ddab9c12a6e4dd237353598f98bdd69d544da2bdab703c6208cf6bf41973ca3c514fdfb0c0d6aa152152d5e035b006912b4526334e8b950883795b614463b2d41a8843ffb36a806e91f9396f39da3b996cf6fe5aba7e5bdcb17b7f29787feb57cbabbbcbd33e30f69243a837bca12a46f0a57028d0ccc0d9435037f0f21ff405008721a0ca46502cfd5ad819a7303613ba45c1448cf6ef606483c90e89eb3c262369d606730ed38fbca0d446bea1ad75ddab01f4d2eb09627a81797a3aa7c39d7a1cfe4e92332dae9f1df6f000000ffff7f4fb28276020000	\N	\N	f	apiKey	uzyyz7qulx4y
 \.
 
 
@@ -1614,12 +1614,13 @@ COPY public.jobs (id, kind, title, subject, roles, teams, request_id, once, stat
 --
 
 COPY public.link_counts (host, partition, timeless_links) FROM stdin;
-former.example	41	0
+former.example	6	0
 partner.example	52	0
-partner.example	5	1
+partner.example	4	1
+partner.example	9	1
 partner.example	0	1
-partner.example	4	2
-partner.example	28	1
+partner.example	41	1
+partner.example	2	1
 \.
 
 
@@ -1628,22 +1629,22 @@ partner.example	28	1
 --
 
 COPY public.link_partitions (partition, "position", hash, stamp) FROM stdin;
-0	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-1	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-2	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-3	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-4	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-5	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-6	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-9	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-10	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-11	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-13	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-16	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-24	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-28	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-41	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
-52	32	\\x6791cefb7ab417411d14de1b51820ba247301d52698a73e6e7efb1725504b869	2026-12-31 07:14:07.474509+00
+0	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+1	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+2	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+3	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+4	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+5	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+6	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+9	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+10	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+11	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+13	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+16	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+24	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+28	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+41	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
+52	32	\\xc163e63dce274c4badf3844a431af00d44d9cd0f4c25e37678efe78605055741	2026-12-31 07:42:52.036346+00
 \.
 
 
@@ -1652,15 +1653,15 @@ COPY public.link_partitions (partition, "position", hash, stamp) FROM stdin;
 --
 
 COPY public.links (code, fold, code_kind, owner, destination, host, title, tags, redirect_type, starts_at, expires_at, created_at, "position", disabled_at, takedown, imported_clicks, version, search, plain_search, plain_tags, plain_version, team, partition) FROM stdin;
-P660u6e	p660u6e	generated	growth	https://former.example/	former.example		{}	302	\N	\N	2026-12-31 07:14:01.609365+00	9	2026-12-31 07:14:01.638732+00	t	\N	2	p660u6e\n\nhttps://former.example/	\N	\N	2		41
-Sale	sale	alias	growth	https://partner.example/summer	partner.example	Frühling 春	{print,2030}	302	\N	2999-01-01 00:00:00+00	2026-12-31 07:14:01.650233+00	12	\N	f	\N	5	sale\nfrZMKYhling ZNJVBY\nhttps://partner.example/summer	fruhling ZNJVBY\nprint\n2030	\N	5		52
+8Zni5RI	8zni5ri	generated	growth	https://former.example/	former.example		{}	302	\N	\N	2026-12-31 07:42:46.501044+00	9	2026-12-31 07:42:46.524773+00	t	\N	2	8zni5ri\n\nhttps://former.example/	\N	\N	2		6
+Sale	sale	alias	growth	https://partner.example/summer	partner.example	Frühling 春	{print,2030}	302	\N	2999-01-01 00:00:00+00	2026-12-31 07:42:46.535044+00	12	\N	f	\N	5	sale\nfrZMKYhling ZNJVBY\nhttps://partner.example/summer	fruhling ZNJVBY\nprint\n2030	\N	5		52
 old_1	old_1	imported	root	https://partner.example/old	partner.example		{}	302	\N	\N	2019-03-01 09:00:00+00	17	\N	f	1234	1	old_1\n\nhttps://partner.example/old	\N	\N	1		4
 OLD_1	old_1	imported	root	https://partner.example/over	partner.example		{}	302	\N	2020-01-01 00:00:00+00	2019-03-02 09:00:00+00	18	\N	f	\N	1	old_1\n\nhttps://partner.example/over	\N	\N	1		4
-fhMueUH	fhmueuh	generated	root	https://partner.example/no-code	partner.example		{}	302	\N	\N	2026-12-31 07:14:01.74373+00	19	\N	f	\N	1	fhmueuh\n\nhttps://partner.example/no-code	\N	\N	1		5
-go.brand.example:sale	go.brand.example:sale	alias	growth	https://partner.example/spring	partner.example		{}	302	\N	\N	2026-12-31 07:14:01.864964+00	22	\N	f	\N	2	sale\n\nhttps://partner.example/spring	\N	\N	2		0
-bCs84K8	bcs84k8	generated	growth	https://partner.example/spring	partner.example	For [redacted]	{}	302	\N	\N	2026-12-31 07:14:01.905466+00	24	\N	f	\N	1	bcs84k8\nfor [redacted]\nhttps://partner.example/spring	\N	\N	1		4
-P7h1Nrt	p7h1nrt	generated	growth	https://partner.example/spring	partner.example		{}	302	2998-01-01 00:00:00+00	\N	2026-12-31 07:14:02.140182+00	28	\N	f	\N	1	p7h1nrt\n\nhttps://partner.example/spring	\N	\N	1		11
-XUA2uKo	xua2uko	generated	growth	https://partner.example/spring	partner.example		{}	301	\N	\N	2026-12-31 07:14:02.159656+00	29	\N	f	\N	1	xua2uko\n\nhttps://partner.example/spring	\N	\N	1		28
+VAgWtfc	vagwtfc	generated	root	https://partner.example/no-code	partner.example		{}	302	\N	\N	2026-12-31 07:42:46.596117+00	19	\N	f	\N	1	vagwtfc\n\nhttps://partner.example/no-code	\N	\N	1		9
+go.brand.example:sale	go.brand.example:sale	alias	growth	https://partner.example/spring	partner.example		{}	302	\N	\N	2026-12-31 07:42:46.683861+00	22	\N	f	\N	2	sale\n\nhttps://partner.example/spring	\N	\N	2		0
+3FcXahE	3fcxahe	generated	growth	https://partner.example/spring	partner.example	For [redacted]	{}	302	\N	\N	2026-12-31 07:42:46.701266+00	24	\N	f	\N	1	3fcxahe\nfor [redacted]\nhttps://partner.example/spring	\N	\N	1		41
+CAE1biO	cae1bio	generated	growth	https://partner.example/spring	partner.example		{}	302	2998-01-01 00:00:00+00	\N	2026-12-31 07:42:46.838705+00	28	\N	f	\N	1	cae1bio\n\nhttps://partner.example/spring	\N	\N	1		6
+VhqmuG7	vhqmug7	generated	growth	https://partner.example/spring	partner.example		{}	301	\N	\N	2026-12-31 07:42:46.845991+00	29	\N	f	\N	1	vhqmug7\n\nhttps://partner.example/spring	\N	\N	1		2
 \.
 
 
@@ -1669,7 +1670,7 @@ XUA2uKo	xua2uko	generated	growth	https://partner.example/spring	partner.example	
 --
 
 COPY public.people (subject, name, email, signed_in_at, address, address_verified, address_since, roles) FROM stdin;
-stays	Test stays	stays@company.example	2026-12-31 07:14:02.185042+00	stays@company.example	t	2026-12-31 07:14:02.185042+00	{marketer}
+stays	Test stays	stays@company.example	2026-12-31 07:42:46.855063+00	stays@company.example	t	2026-12-31 07:42:46.855063+00	{marketer}
 \.
 
 
@@ -1686,38 +1687,38 @@ COPY public.projection_faults (name, reason, reported_at) FROM stdin;
 --
 
 COPY public.schema_migrations (id, version_id, is_applied, tstamp) FROM stdin;
-1	0	t	2026-12-31 07:14:00.602106
-2	1	t	2026-12-31 07:14:00.611984
-3	2	t	2026-12-31 07:14:00.647272
-4	3	t	2026-12-31 07:14:00.657749
-5	4	t	2026-12-31 07:14:00.673768
-6	5	t	2026-12-31 07:14:00.67874
-7	6	t	2026-12-31 07:14:00.689184
-8	7	t	2026-12-31 07:14:00.69315
-9	8	t	2026-12-31 07:14:00.712648
-10	9	t	2026-12-31 07:14:00.712762
-11	10	t	2026-12-31 07:14:00.713876
-12	11	t	2026-12-31 07:14:00.730072
-13	13	t	2026-12-31 07:14:00.731394
-14	14	t	2026-12-31 07:14:00.74567
-15	15	t	2026-12-31 07:14:00.745823
-16	16	t	2026-12-31 07:14:00.749641
-17	17	t	2026-12-31 07:14:00.753032
-18	18	t	2026-12-31 07:14:00.756217
-19	19	t	2026-12-31 07:14:00.761991
-20	20	t	2026-12-31 07:14:00.764834
-21	21	t	2026-12-31 07:14:00.790916
-22	22	t	2026-12-31 07:14:00.798565
-23	23	t	2026-12-31 07:14:00.802855
-24	24	t	2026-12-31 07:14:00.803028
-25	25	t	2026-12-31 07:14:00.80854
-26	26	t	2026-12-31 07:14:00.808698
-27	27	t	2026-12-31 07:14:00.81426
-28	28	t	2026-12-31 07:14:00.820926
-29	29	t	2026-12-31 07:14:00.821535
-30	30	t	2026-12-31 07:14:00.824984
-31	31	t	2026-12-31 07:14:00.839151
-32	32	t	2026-12-31 07:14:00.839877
+1	0	t	2026-12-31 07:42:45.690867
+2	1	t	2026-12-31 07:42:45.698597
+3	2	t	2026-12-31 07:42:45.711656
+4	3	t	2026-12-31 07:42:45.724136
+5	4	t	2026-12-31 07:42:45.738187
+6	5	t	2026-12-31 07:42:45.741537
+7	6	t	2026-12-31 07:42:45.752128
+8	7	t	2026-12-31 07:42:45.755736
+9	8	t	2026-12-31 07:42:45.765225
+10	9	t	2026-12-31 07:42:45.765497
+11	10	t	2026-12-31 07:42:45.767517
+12	11	t	2026-12-31 07:42:45.774643
+13	13	t	2026-12-31 07:42:45.774875
+14	14	t	2026-12-31 07:42:45.780966
+15	15	t	2026-12-31 07:42:45.781187
+16	16	t	2026-12-31 07:42:45.785202
+17	17	t	2026-12-31 07:42:45.789634
+18	18	t	2026-12-31 07:42:45.792255
+19	19	t	2026-12-31 07:42:45.794897
+20	20	t	2026-12-31 07:42:45.797516
+21	21	t	2026-12-31 07:42:45.813631
+22	22	t	2026-12-31 07:42:45.820399
+23	23	t	2026-12-31 07:42:45.824678
+24	24	t	2026-12-31 07:42:45.824903
+25	25	t	2026-12-31 07:42:45.831372
+26	26	t	2026-12-31 07:42:45.831586
+27	27	t	2026-12-31 07:42:45.83503
+28	28	t	2026-12-31 07:42:45.837938
+29	29	t	2026-12-31 07:42:45.838766
+30	30	t	2026-12-31 07:42:45.840822
+31	31	t	2026-12-31 07:42:45.848071
+32	32	t	2026-12-31 07:42:45.848253
 \.
 
 
@@ -1778,7 +1779,7 @@ brand	{growth}	{"Brand Marketing"}	1
 --
 
 COPY public.tree_root (only_row, root) FROM stdin;
-t	\\x9c4b0849e5fef67624ef76f056e7717cf04c399d4a4efbafceae214e876edc8a
+t	\\x805297732108568138a425c692a5c8288523ec4a6828054236a0de8e4d2136ca
 \.
 
 
@@ -1787,8 +1788,8 @@ t	\\x9c4b0849e5fef67624ef76f056e7717cf04c399d4a4efbafceae214e876edc8a
 --
 
 COPY public.tree_tiles (level, number, hashes) FROM stdin;
-0	0	\\xb4647888b8235c444745e5cf18287909dcd2bfc3e9e4972bf22ec612d72e529db84eb0d020b56c3b9bd762ed1d299f8e9b2ee19a39497b1a46e24cbf90e3aa21e602c2f93095aac6f128d6771141b89c5c6b6134ad3ae2302c628c499b8606757a0dd55c3cc575dd837f9c13b0e64a3a3278244c71cc165529fec51258e77fc42714c53151f71c301634dfdd9b21ddd4060f01cc3c79d4557617503316fe77aa219f491a2a3974b6acd3e5b278845f9ee66b20348e0062af988d88030aaa7cea25a0967af44ce4186c4e2394bf184c2b25b3d692848fc683a5eed8e77e4e7cc1a179620ca83e625ac5d0130aa69d7cbb49ce4dc131a411622c45d6953e22e080a525a7c63852b492d4694d0351ca6645870a387adea61a4a1dd12a3797fc46add62bb0649c15422f7081aeb31ef60fafabb3cd940531a452cb70ee33cef9903ba657dd1d1aa4578e5c5d3671714eca82c7fa845adea1c8819e63f56bc0418c2e27dea03d4dd78ad686c064d2ff02afe3d2c4c33648f41cf873172f4ff8d74bd101382f85887c586502fcd01622f3d43be2d941dd60d02e58ca057cdc1272f4df70f478d62f802814db45772a7c9eeb5379eb4a21937ea82efa9c5e0558f6a4e9945b54bd98c1d4cd728648527a6e7f6d050a8122156c53b6269961403e11d7935462e2166da02028e8c146a4ed1db32903de98d7a4384d4f0d4819b0235340f7b11a01d5cb3ce668c594e2fc02d981ace5b12f8e7e453e51a851d0a942ce9dcabcffddcee90eabad9eaed6a7a48ed6253b4c6d7263f6ee40fe41d6aeb52bae7e915f61aaad616311f436eb62909c288482f0df28577df71d247c654c76d16c915c8ab353369f2b307051a9036346e7c92ad948094da1f8582052e855a4a18ce96df30add9b445f544e4ccb7195df3f45a12f5c1af2eb94c57da416ead7403404a2a25aa094dee8ba0bd58f7f823986e17c69e970996c873e9810c94e6de81e59ec2fc6338528deeb5ee767b9c5d76121ba1f9ec5f7f8716aeb583d97a0ee1e1cbc941c5aca3b73f3ab08c2c67c885b420540b36d60ce0e44118ff6e9ee0673daa316b3545ca8cfa1640bebfb4fc1bc369b7da8932fad153b1251a6fa0caa22e54b11b809c16b9533b1fbd39b83f85440813b0235df251f7219d82ef4c36495bc48ffc879ca8c8bf4f60e6b65d86d5fbb2b4af555d00b899ce64186ba3ae6cf8b40fce693256ea77d1770e029706a39b4e69e3e81cf2d24910369a68048fd9ca1e78c2c4433f0dcfc1b1d4f0ff2d3143edf56ba1433a3d4afd34fc9fe054b47494a01431d4c968c2f84e772f9db12a110dad0949d2b4a1ac27c440f679d317cc9b5787c54588885654c56e503d6a1116f4cf92511377c4f2ac8dd11c84f1a97f6c778ae3752080055fc5461f8904fa599428b647fcffca4c1edb9f992df504b1d
-1	0	\\x9c4b0849e5fef67624ef76f056e7717cf04c399d4a4efbafceae214e876edc8a
+0	0	\\x69fa91d5f1e64fcc99d380e4168c38fd76c5d270f6aab83b50b822e2643a1c7536717ff3a6e368f0dfc98b68a17dc5d62ce826f964cb21e4c28e2161a9c44b15acf331afaed6a060aae45f0431353ab447c1ce7aef94615f404418f6e35612fa984e44bc1145e86d5d6560ad78192a91418066d4860385edd9321bd0b4797b94533357ff9902db003dd7464f06ba78f99f56d85e8f0d7d9d0bb2cb3b8e9eaa14508e3e110fe4c8c2247ec5a55d30cd2fa5fb8e9d7869045d7186ccabcd70f6431fee98f18a4f8443815c9750e81826e31359fd8b4cfd3378bd538ae6f6e6cf192d08c5bcbc42d4c224fae74341fde2057e1cf4d0542de75144f8f522cf6776eabc74d9f3c04dbe7194e35343d4fbe700dd8724aeefbeed859fb239e6bbb42e15fdbb3563c7d8b9091d064ea4d6f1dd58f001b68ee91a6477bd7f0c67e09d4ab0978c53ca84c672ca7e0d63bff87b378986e3d5c21ca54040cc802bd6b665787c8d459ce86921dc7d453a1071e0564468770491f7bd285a1cdbf2175d4d84636450ecb50a0266e5c8558b59222bbdb22214fe825c24d4a1d3a1ba4e3da5748eba05eb569f49b97916738f601bca26db95d91cc415ee4cb238fbcfc6cfa5852231ff63aed9def2de14c3fa0cf7a3b2cf372c52dc769f114862d48048be91bc27283b119573c192d8ab7787f383656bebc89b05b3b82c2c033b609590ee63a40c2ac0ced94f02dc96918f32379e518ae051242e0cf841e567d532998224b2da4655acd6308a869d93809a74c4b70391cca2f839db22c875ed6a02ede3008bd7cb5bf57728aab73b45c9e7df82c0f7af78a867647e425bf2e197dfe30662245f88c04b1826cd16e3283c7395d1a77fcf07d77ac1632cce7d340352016e942b49143e4f4855a763707cc36dca4da9f425d580c75bfd79833a94b8354dc87e7c6742894e6dd49237dc8972f4972ef5331ea3d56c0cd8433eee2fbbd0203d1a0a8db068a73ea16b65abc79669bc4fadf773f808c2ed357dd4b6960dac1368c733d188b1c3936366450b2778a4f2e37ca4508b746463c816ce5b6aebf1fdb9fa3bb48ec6d776456f6ebb363bda2173b6d332297969b96c9daa18b984f7c5ffb1be0232801b254115682b1aec27371730518114496617715075dd1cba3415d15ea081dd702baa219a1f683e2e0ace8d1eec9e44f32955b926875db73a8b8970e8696854ff931e3a18559d827d13f77166c253df8da9d279e9457b8c71fa980f83022e416e1d8c121c3deb26b8aa6bcaca9fe0177e702a9c54c6692e23f019b51149ffc46cc1580b7eb104fddc819245c6c4119770a1d9c6071efd3e3bf7277f574d12c46e0706105e95a796b2660b9920e09b827497db8c14a242b7013e8b578be82324251101cf8b9de61679298d7cec24c243dbd4468f5a4a536373fefd582c9b15b0ea
+1	0	\\x805297732108568138a425c692a5c8288523ec4a6828054236a0de8e4d2136ca
 \.
 
 
