@@ -2,17 +2,13 @@ package catalog
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"linkdesk/domain"
 	"linkdesk/projections/internal/checkpoint"
 )
-
-const undefinedTable = "42P01"
 
 // ReadDirectory reads what redirects need of every domain.
 func ReadDirectory(ctx context.Context, db checkpoint.Querier) (checkpoint.Directory, error) {
@@ -32,10 +28,7 @@ func ReadDirectory(ctx context.Context, db checkpoint.Querier) (checkpoint.Direc
 	return checkpoint.Directory{Progress: checkpoint.Progress{Position: at.Position, Stamp: stamp}}, nil
 }
 
-func lacksTable(err error) bool {
-	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && refusal.Code == undefinedTable
-}
+func lacksTable(err error) bool { return checkpoint.HasCode(err, checkpoint.UndefinedTable) }
 
 func readDirectory(ctx context.Context, db checkpoint.Querier) (found checkpoint.Directory, err error) {
 	rows, _ := db.Query(ctx, `

@@ -2,13 +2,12 @@ package citus
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
+	"linkdesk/projections/internal/checkpoint"
 	"linkdesk/projections/internal/follow"
 	"linkdesk/projections/internal/partition"
 )
@@ -97,10 +96,9 @@ func (t table) extendKey(ctx context.Context, conn *pgx.Conn) error {
 
 // alterBriefly asks for its lock again and again, since redirects queue behind a request for it.
 func alterBriefly(ctx context.Context, conn *pgx.Conn, statements string) error {
-	const lockNotAvailable = "55P03"
 	for {
 		_, err := conn.Exec(ctx, `SET LOCAL lock_timeout = '25ms';`+statements)
-		if refusal, ok := errors.AsType[*pgconn.PgError](err); !ok || refusal.Code != lockNotAvailable {
+		if !checkpoint.HasCode(err, checkpoint.LockNotAvailable) {
 			return err
 		}
 		if err := follow.Pause(ctx, 250*time.Millisecond); err != nil {

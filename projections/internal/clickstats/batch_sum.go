@@ -42,7 +42,7 @@ type clickSums struct {
 	// wholeDaysBefore is where the time within a row stops being kept.
 	wholeDaysBefore domain.Quarter
 
-	// finish lists the rows of links by partition, and the others apart.
+	// groupKeys lists the rows of links by partition, and the others apart.
 	keys        map[partition.ID][]tallyKey
 	serviceKeys []tallyKey
 }
@@ -156,8 +156,8 @@ func (s *clickSums) addToRow(code domain.Code, span, q domain.Quarter, clicks in
 	s.days.add(key, int(slot), clicks, labels...)
 }
 
-// finish gets the sums ready for write, which may then run for several shares at once.
-func (s *clickSums) finish(ctx context.Context, pool *pgxpool.Pool) error {
+// spareUncapped notes which of the counts are from before the cap on referrers.
+func (s *clickSums) spareUncapped(ctx context.Context, pool *pgxpool.Pool) error {
 	var uncappedThrough int64
 	if err := pool.QueryRow(ctx, `SELECT uncapped_through FROM click_seal`).Scan(&uncappedThrough); err != nil {
 		return err
@@ -165,6 +165,11 @@ func (s *clickSums) finish(ctx context.Context, pool *pgxpool.Pool) error {
 	if batches := min(uncappedThrough, s.to) - s.from; batches > 0 {
 		s.days.uncapped = s.arrivals[batches-1]
 	}
+	return nil
+}
+
+// groupKeys gets the sums ready for write, which may then run for several shares at once.
+func (s *clickSums) groupKeys() {
 	s.keys = map[partition.ID][]tallyKey{}
 	for key := range s.days.rows {
 		if key.code == everyLink || key.code == lostClicks {
@@ -174,7 +179,6 @@ func (s *clickSums) finish(ctx context.Context, pool *pgxpool.Pool) error {
 			s.keys[id] = append(s.keys[id], key)
 		}
 	}
-	return nil
 }
 
 // write is the projection's partition.Write.

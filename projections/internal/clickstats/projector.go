@@ -198,9 +198,10 @@ func (p *Projector) take(ctx context.Context, step partition.Step) error {
 
 // apply adds the sums wherever the checkpoint is still at their start, and reports whether the whole projection's was.
 func (p *Projector) apply(ctx context.Context, step partition.Step, sums *clickSums) (bool, error) {
-	if err := sums.finish(ctx, p.pool); err != nil {
+	if err := sums.spareUncapped(ctx, p.pool); err != nil {
 		return false, err
 	}
+	sums.groupKeys()
 	moved, err := p.checkpoints.Commit(ctx, step, eventstore.Cursor{Position: sums.to}, sums.write)
 	for _, id := range moved.Partitions {
 		rows := len(sums.keys[id])

@@ -92,7 +92,7 @@ func sealStep(
 	if err != nil || sums.to == through {
 		return through, false, cmp.Or(err, unreadable)
 	}
-	if err := sums.finish(ctx, pool); err != nil {
+	if err := sums.spareUncapped(ctx, pool); err != nil {
 		return through, false, err
 	}
 	return 0, true, pgx.BeginTxFunc(ctx, pool, partition.Anywhere(), func(tx pgx.Tx) error {

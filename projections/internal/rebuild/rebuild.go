@@ -8,11 +8,9 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"linkdesk/eventstore"
@@ -62,19 +60,6 @@ func (set TableSet) Run(ctx context.Context, live *pgxpool.Pool, logger *slog.Lo
 	}
 }
 
-// Postgres's codes for some errors.
-const (
-	diskFull            = "53100"
-	lockNotAvailable    = "55P03"
-	duplicateIndex      = "42P07"
-	duplicateConstraint = "42710"
-)
-
-func hasCode(err error, codes ...string) bool {
-	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && slices.Contains(codes, refusal.Code)
-}
-
 func spoilsCopies(err error) bool {
 	return errors.Is(err, errReshaped) || errors.Is(err, eventstore.ErrForeignCursor)
 }
@@ -87,7 +72,8 @@ func (set TableSet) buildAndSwitch(
 		return err
 	}
 	defer func() {
-		drop := err == nil || spoilsCopies(err) || errors.Is(err, set.Damaged) || hasCode(err, diskFull)
+		drop := err == nil || spoilsCopies(err) || errors.Is(err, set.Damaged) ||
+			checkpoint.HasCode(err, checkpoint.DiskFull)
 		err = errors.Join(err, s.close(ctx, drop))
 	}()
 

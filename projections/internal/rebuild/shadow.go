@@ -163,7 +163,7 @@ func (s *shadow) index(ctx context.Context) error {
 	for _, index := range s.shape.at(stageFull) {
 		builds.Go(func() error {
 			_, err := s.pool.Exec(building, inBlock(`SET LOCAL maintenance_work_mem = '256MB'`, index))
-			if hasCode(err, duplicateIndex, duplicateConstraint) {
+			if checkpoint.HasCode(err, checkpoint.DuplicateIndex, checkpoint.DuplicateConstraint) {
 				return nil
 			}
 			return err

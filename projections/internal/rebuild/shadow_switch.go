@@ -37,7 +37,7 @@ func (s *shadow) replaceLive(ctx context.Context, build follow.Round) (bool, err
 		}
 		return s.swap(ctx, tx)
 	})
-	if hasCode(err, lockNotAvailable) {
+	if checkpoint.HasCode(err, checkpoint.LockNotAvailable) {
 		return false, nil
 	}
 	return caughtUp && err == nil, err
