@@ -134,12 +134,21 @@ func TestAFormThatIsSentTwiceMakesOneLink(t *testing.T) {
 	b := s.signIn(s.Growth.Token)
 	b.fill("#destination", testapp.Destination)
 	// The browser may drop the first of two quick clicks, so that one is sent to a tab of its own, where it must arrive.
-	eval[bool](b, "(document.querySelector('#create').form.target = '_blank', true)")
+	eval[bool](b, `(button => {
+		button.form.target = 'first';
+		button.addEventListener('click', () => window.first = open('', 'first'), {once: true});
+		return true;
+	})(document.querySelector('#create'))`)
 	b.click("#create")
-	testapp.Eventually(t, "the first click makes a link", func() bool { return len(s.created()) > 0 })
+	// Both tabs share the cookie that lets a notice show once, so the first must have used it before the second needs it.
+	testapp.Eventually(t, "the first click's page is shown", func() bool {
+		return eval[bool](b, "first.document.querySelector('.banner.good') !== null")
+	})
+	firstPage := eval[string](b, "first.location.pathname")
 	eval[bool](b, "(document.querySelector('#create').form.target = '', true)")
 	b.follow("#create")
 	b.need(".banner.good")
+	assert.Equal(t, firstPage, b.path())
 	assert.Len(t, s.created(), 1)
 }
 
