@@ -24,6 +24,7 @@ const (
 type counts struct {
 	byKey     []domain.ClickCount
 	index     map[domain.ClickKey]int // into byKey
+	indexRoom int                     // the most keys that this index has held
 	sightings sightings
 	gone      map[goneKey]int64
 	losses    map[domain.Quarter]int64
@@ -101,7 +102,11 @@ func (c *counts) take() taken {
 		all.losses = append(all.losses, domain.ClickLoss{Quarter: quarter, Clicks: clicks})
 	}
 	clear(c.losses)
-	c.byKey, c.index = make([]domain.ClickCount, 0, len(c.byKey)), make(map[domain.ClickKey]int, len(c.byKey))
+	if c.indexRoom = max(c.indexRoom, len(c.byKey)); len(c.byKey) < c.indexRoom/2 {
+		c.index, c.indexRoom = make(map[domain.ClickKey]int, len(c.byKey)), len(c.byKey)
+	}
+	clear(c.index)
+	c.byKey = make([]domain.ClickCount, 0, len(c.byKey))
 	c.sightings, c.gone = sightings{seen: make([]sighting, 0, len(all.sightings))}, map[goneKey]int64{}
 	return all
 }

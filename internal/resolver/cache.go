@@ -56,6 +56,8 @@ type entry struct {
 	routes     domain.Routes
 	generation uint64
 	until      time.Time
+	// only is where routes points if the family has one link, which spares a visit one read from afar.
+	only [1]domain.Route
 }
 
 func newCache() *cache {
@@ -116,6 +118,9 @@ func (c *cache) keep(code domain.Code, generation uint64, routes domain.Routes, 
 	// The copy keeps the cache from holding on to the request that the code is a slice of.
 	family := keyOf(domain.Fold(strings.Clone(string(code.Fold()))))
 	e, now := &entry{routes: routes, generation: generation}, time.Now()
+	if len(routes) == 1 {
+		e.only[0], e.routes = routes[0], e.only[:]
+	}
 	route := e.route(code)
 	if route == nil {
 		e.until = earliest(until, now.Add(absenceLifetime))

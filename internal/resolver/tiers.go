@@ -26,7 +26,7 @@ const (
 // read asks the stores. It has no caller's context, because other requests may be waiting for it too.
 func (r *Resolver) read(code domain.Code, fold domain.Fold, generation uint64) (*domain.Route, error) {
 	probed := r.probed.Load()
-	hit, isHit := r.readRedis(code, fold, probed.postgresDown)
+	hit, isHit, heard := r.readRedis(code, fold, probed.postgresDown)
 	if until := r.freshUntil(hit.Stamp); isHit && time.Now().Before(until) {
 		if row, ok := r.readDisableKind(code, fold, hit, probed); ok {
 			r.metrics.fromPostgres.Inc()
@@ -58,6 +58,17 @@ func (r *Resolver) read(code domain.Code, fold domain.Fold, generation uint64) (
 		}
 	}
 
+	// A process that is kept from running for a moment times out on stores that are well, so Redis gets another try.
+	if !heard {
+		var again projections.Lookup
+		again, isHit, _ = r.readRedis(code, fold, true)
+		hit = withLaterState(again, hit)
+		if until := r.freshUntil(hit.Stamp); isHit && time.Now().Before(until) {
+			r.metrics.fromRedis.Inc()
+			return r.cache.keep(code, generation, hit.Routes, until), nil
+		}
+	}
+
 	now := time.Now()
 	if until := r.graceUntil(hit.Stamp); isHit && now.Before(until) {
 		r.metrics.onGrace.Inc()
@@ -76,17 +87,20 @@ func withLaterState(hit, row projections.Lookup) projections.Lookup {
 }
 
 // readRedis reports a hit only if it is no older than the last change that this process knows of, fresh or not.
-func (r *Resolver) readRedis(code domain.Code, fold domain.Fold, lastResort bool) (projections.Lookup, bool) {
+// heard is false if Redis failed, or was not asked because it failed a moment ago.
+func (r *Resolver) readRedis(
+	code domain.Code, fold domain.Fold, lastResort bool,
+) (found projections.Lookup, isHit, heard bool) {
 	rest := &r.redisRest[projections.PartitionOf(fold)]
 	if !lastResort && time.Now().UnixNano() < rest.Load() {
-		return projections.Lookup{}, false
+		return projections.Lookup{}, false, false
 	}
 	found, err := r.gathered.lookUp(fold)
 	if err != nil {
 		rest.Store(time.Now().Add(redisPause).UnixNano())
-		return projections.Lookup{}, false
+		return projections.Lookup{}, false, false
 	}
-	return found, found.Routes.Match(code) >= 0 && found.Position >= r.cache.minPosition(fold)
+	return found, found.Routes.Match(code) >= 0 && found.Position >= r.cache.minPosition(fold), true
 }
 
 // readDisableKind asks Postgres about a disabled link whose entry the first release wrote, since that entry does not

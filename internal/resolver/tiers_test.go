@@ -41,6 +41,45 @@ func TestPostgresAnswersWhileRedisIsDown(t *testing.T) {
 	r.probeUntilState(func(h Health) bool { return h == Health{Postgres: Up, Redis: Down, Serving: true} })
 }
 
+// failBothStoresOnce makes the next lookup's first read of Redis fail, and its read of Postgres too.
+func (r *rig) failBothStoresOnce() {
+	r.toPostgres.Cut()
+	r.toRedis.Cut()
+	r.afterRedisRead = func(int64) { r.toRedis.Heal() }
+}
+
+func TestRedisGetsASecondTryWhenBothStoresFail(t *testing.T) {
+	r := newRig(t)
+	r.failBothStoresOnce()
+	assert.Equal(t, active, r.answer("sale"))
+	r.requireReads(2, 1)
+}
+
+func TestARedisThatFailedAMomentAgoIsStillAskedBeforeGivingUp(t *testing.T) {
+	r := newRig(t)
+	r.redisRest[projections.PartitionOf("sale")].Store(time.Now().Add(time.Hour).UnixNano())
+	r.toPostgres.Cut()
+	assert.Equal(t, active, r.answer("sale"))
+	r.requireReads(1, 1)
+}
+
+func TestTheSecondTryTrustsRedisNoMoreThanTheFirst(t *testing.T) {
+	t.Parallel()
+	for name, spoil := range map[string]func(*rig){
+		"stale":                 func(r *rig) { r.ageRedis(window) },
+		"evicted":               func(r *rig) { r.evict() },
+		"behind a known change": func(r *rig) { r.hear(projections.LinksName, r.disableAndRewindRedis(), "sale") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			spoil(r)
+			r.failBothStoresOnce()
+			assert.Equal(t, unavailable, r.answer("sale"))
+			r.requireReads(2, 1)
+		})
+	}
+}
+
 func TestAStaleRedisIsPassedOverWithAMarginForSkew(t *testing.T) {
 	r := newRig(t)
 	r.disableAndRewindRedis()

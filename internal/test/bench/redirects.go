@@ -137,7 +137,7 @@ func (r *race) theirs(ctx context.Context) (float64, error) {
 func (r *race) ours(ctx context.Context, length time.Duration) (float64, error) {
 	result, err := r.wrk(ctx, r.site.address, r.load, length)
 	if err != nil {
-		return 0, err
+		return 0, r.site.explain(ctx, err)
 	}
 	ended := time.Now()
 	err = r.stats.settle(ctx)

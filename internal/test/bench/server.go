@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"linkdesk/internal/client"
@@ -101,6 +102,13 @@ func (s *server) redirects(ctx context.Context) (int64, error) {
 	}
 	count, err := find(`linkdesk_visits_total\{status="302"\} (\S+)`, text)
 	return int64(count), err
+}
+
+// explain adds to a load's error how the server says that it answered, and from which tier.
+func (s *server) explain(ctx context.Context, failure error) error {
+	text, err := s.readMetrics(ctx)
+	counts := regexp.MustCompile(`(?m)^linkdesk_(visits|lookups)_total.*`).FindAllString(text, -1)
+	return errors.Join(failure, err, errors.New(strings.Join(counts, "\n")))
 }
 
 // settle waits until the stats hold everything up to now.

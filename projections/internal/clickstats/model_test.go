@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/google/uuid"
@@ -253,24 +252,4 @@ func TestTheStampWaitsForAProcessThatStillHoldsClicks(t *testing.T) {
 		through, err := log.FlushedThrough(t.Context(), time.Now())
 		return err == nil && through.After(stuck)
 	}, 20*time.Second, 20*time.Millisecond)
-}
-
-func TestTheClickProjectorRestsAfterWorkButNotAfterWaiting(t *testing.T) {
-	for name, c := range map[string]struct {
-		took time.Duration
-		rows int
-		rest time.Duration
-	}{
-		"a busy second":    {200 * time.Millisecond, 10_000, 600 * time.Millisecond},
-		"a wait on a lock": {10 * time.Second, 10, time.Millisecond},
-		"two full steps":   {10 * time.Second, 2 * stepRows, LongestRest},
-	} {
-		synctest.Test(t, func(t *testing.T) {
-			p := Projector{written: c.rows}
-			p.restAfter(time.Now().Add(-c.took))
-			assert.Equal(t, c.rest, time.Until(p.rested), name)
-			p.restAfter(time.Now().Add(-c.took))
-			assert.Zero(t, time.Until(p.rested), "rows earn one rest")
-		})
-	}
 }

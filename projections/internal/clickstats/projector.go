@@ -28,15 +28,6 @@ import (
 	"linkdesk/projections/internal/rebuild"
 )
 
-// Once it has caught up, the projector rests three times as long as it worked. A row costs the same to rewrite
-// however many clicks it gains, so under heavy traffic that saves work, and leaves the processor to redirects.
-const (
-	restPerWork = 3
-	restPerRow  = 100 * time.Microsecond // at most, so that waiting for a lock or a hung store earns no rest
-	// LongestRest is the most that resting delays a click.
-	LongestRest = 20 * time.Second
-)
-
 // Projector adds the click log's batches to the aggregates.
 type Projector struct {
 	pool        *pgxpool.Pool
@@ -139,7 +130,7 @@ func (p *Projector) Consume(ctx context.Context, msg *message.Message) (bool, er
 func (p *Projector) CatchUp(ctx context.Context, sawHead func(int64)) (int64, error) {
 	p.working.Lock()
 	defer p.working.Unlock()
-	if err := follow.Pause(ctx, time.Until(p.rested)); err != nil {
+	if err := p.rest(ctx); err != nil {
 		return 0, err
 	}
 	began := time.Now()
@@ -148,11 +139,6 @@ func (p *Projector) CatchUp(ctx context.Context, sawHead func(int64)) (int64, er
 		p.restAfter(began)
 	}
 	return max(0, head-at), err
-}
-
-func (p *Projector) restAfter(began time.Time) {
-	rest := min(restPerWork*time.Since(began), time.Duration(p.written)*restPerRow, LongestRest)
-	p.written, p.rested = 0, time.Now().Add(rest)
 }
 
 // advance is a follow.Round: it applies batches until its share reaches the head or it runs out of time.

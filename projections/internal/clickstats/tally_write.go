@@ -225,7 +225,7 @@ type tallyColumns struct {
 	at         []pgtype.TID
 
 	clicks, bots, measured, gone, visitors []int64
-	tallies, extras, sketches              [][]byte
+	tallies, extras, sketches              pgtype.FlatArray[[]byte] // which pgx encodes without reflection
 	sketchBytes                            int
 }
 
