@@ -92,7 +92,7 @@ func (c *counts) drop(loss domain.ClickLoss) {
 	c.dropped.Add(float64(loss.Clicks))
 }
 
-// take removes and returns all. It leaves room for as many again, so memory follows the traffic down as well as up.
+// take removes and returns all. It leaves room for a few more, so memory follows the traffic down as well as up.
 func (c *counts) take() taken {
 	all := taken{counts: c.byKey, sightings: c.sightings.seen}
 	for key, visits := range c.gone {
@@ -102,12 +102,13 @@ func (c *counts) take() taken {
 		all.losses = append(all.losses, domain.ClickLoss{Quarter: quarter, Clicks: clicks})
 	}
 	clear(c.losses)
-	if c.indexRoom = max(c.indexRoom, len(c.byKey)); len(c.byKey) < c.indexRoom/2 {
-		c.index, c.indexRoom = make(map[domain.ClickKey]int, len(c.byKey)), len(c.byKey)
+	room := min(len(c.byKey)*5/4, maxKeys)
+	if c.indexRoom = max(c.indexRoom, len(c.byKey)); room < c.indexRoom/4 {
+		c.index, c.indexRoom = make(map[domain.ClickKey]int, room), room
 	}
 	clear(c.index)
-	c.byKey = make([]domain.ClickCount, 0, len(c.byKey))
-	c.sightings, c.gone = sightings{seen: make([]sighting, 0, len(all.sightings))}, map[goneKey]int64{}
+	c.byKey, c.gone = make([]domain.ClickCount, 0, room), map[goneKey]int64{}
+	c.sightings = sightings{seen: make([]sighting, 0, min(len(all.sightings)*5/4, maxSightings))}
 	return all
 }
 

@@ -11,6 +11,7 @@ import (
 // fasthttp's own adapter starts a goroutine for each request, which costs most of what there is to gain.
 type exchange struct {
 	request http.Request
+	url     url.URL     // the request's, if its target needs no parsing
 	header  http.Header // of the answer
 	answer  *fasthttp.Response
 	sent    bool // the answer's status and headers
@@ -46,6 +47,10 @@ func (e *exchange) begin(ctx *fasthttp.RequestCtx) (err error) {
 		r.Header[name] = e.values[n-1 : n : n]
 	}
 	r.Host = r.Header.Get("Host") // the gate lets through no target that names a host
+	if isBarePath(e.text[e.ends[0]:e.ends[1]]) {
+		e.url, r.URL = url.URL{Path: r.RequestURI}, &e.url
+		return nil
+	}
 	// fasthttp's own path has its dot segments resolved and its slashes merged.
 	r.URL, err = url.ParseRequestURI(r.RequestURI)
 	return err

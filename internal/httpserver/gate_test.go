@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -89,6 +90,19 @@ func TestNoPartOfARequestAndNoPairIsPlain(t *testing.T) {
 		_, ok := plainPath([]byte((whole + whole)[:n]))
 		assert.Equal(t, n == len(whole), ok, n)
 	}
+}
+
+func TestABarePathIsAllThatParsingWouldFind(t *testing.T) {
+	for c := range 256 {
+		for _, target := range []string{"/" + string(byte(c)), "/s/a" + string([]byte{byte(c)}) + "41"} {
+			if isBarePath([]byte(target)) {
+				parsed, err := url.ParseRequestURI(target)
+				require.NoError(t, err)
+				assert.Equal(t, &url.URL{Path: target}, parsed)
+			}
+		}
+	}
+	assert.True(t, isBarePath([]byte("/s/Spring-sale_2")))
 }
 
 func TestAStopWaitsForTheRequestsOnBothServers(t *testing.T) {

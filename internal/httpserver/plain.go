@@ -55,6 +55,16 @@ func is(name []byte, header string) bool {
 	return len(name) == len(header) && bytes.EqualFold(name, []byte(header))
 }
 
+// isBarePath is true of a request's target that has no query and nothing to decode, like that of most visits.
+func isBarePath(target []byte) bool {
+	for segment := range bytes.SplitSeq(target[1:], []byte("/")) {
+		if !isWord(segment) {
+			return false
+		}
+	}
+	return true
+}
+
 // isWord is true of the usual names of headers and hosts.
 func isWord(text []byte) bool {
 	for _, c := range text {

@@ -73,7 +73,8 @@ type tallyWriter struct {
 	gained map[partitionDay]int64
 	// fresh and changed are the rows that wait to be inserted and updated.
 	fresh, changed tallyColumns
-	// merged and extra are reused from row to row.
+	// wanted is reused from read to read, and merged and extra from row to row.
+	wanted        tallyColumns
 	merged, extra []cell
 }
 
@@ -159,7 +160,8 @@ func (w *tallyWriter) addTo(key tallyKey, row *tallyRow) (err error) {
 }
 
 func (w *tallyWriter) read(ctx context.Context, keys []tallyKey) ([]tallyRow, error) {
-	var wanted tallyColumns
+	wanted := &w.wanted
+	defer wanted.empty()
 	for _, key := range keys {
 		wanted.addKey(key)
 	}
@@ -184,7 +186,8 @@ func (w *tallyWriter) read(ctx context.Context, keys []tallyKey) ([]tallyRow, er
 // too. IS TRUE keeps the planner from searching by it.
 func (w *tallyWriter) send(ctx context.Context) error {
 	fresh, changed := w.fresh, w.changed
-	w.fresh, w.changed = tallyColumns{}, tallyColumns{}
+	defer w.fresh.empty()
+	defer w.changed.empty()
 	var writes pgx.Batch
 	const (
 		columns = `clicks, bots, measured, gone, visitors, tally, extra, sketch`
@@ -227,6 +230,16 @@ type tallyColumns struct {
 	clicks, bots, measured, gone, visitors []int64
 	tallies, extras, sketches              pgtype.FlatArray[[]byte] // which pgx encodes without reflection
 	sketchBytes                            int
+}
+
+// empty drops the rows, and keeps their room for the next.
+func (t *tallyColumns) empty() {
+	clear(t.sketches) // which may be large
+	*t = tallyColumns{
+		codes: t.codes[:0], starts: t.starts[:0], partitions: t.partitions[:0], at: t.at[:0],
+		clicks: t.clicks[:0], bots: t.bots[:0], measured: t.measured[:0], gone: t.gone[:0], visitors: t.visitors[:0],
+		tallies: t.tallies[:0], extras: t.extras[:0], sketches: t.sketches[:0],
+	}
 }
 
 func (t *tallyColumns) addKey(key tallyKey) {
