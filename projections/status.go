@@ -118,7 +118,7 @@ func (m *Maintenance) Partitions(ctx context.Context) (all []PartitionStatus, er
 func (p ProjectionStatus) State(now time.Time) string {
 	maxAge := 5 * checkpoint.StampInterval
 	if p.Name == ClicksName && p.Lag > 0 {
-		maxAge += clickstats.LongestRest
+		maxAge += 2 * clickstats.LongestRest // a rest, and the long steps before and after it
 	}
 	switch {
 	case p.Fault != "":

@@ -16,7 +16,7 @@ import (
 const (
 	foundBytes  = 48 << 20
 	absentBytes = 8 << 20
-	// The bytes that an entry and a route cost, apart from their text.
+	// The bytes that an entry and a route cost, apart from their text. An entry has room for one route, used or not.
 	entryOverhead = 216
 	routeOverhead = 96
 
@@ -56,8 +56,16 @@ type entry struct {
 	routes     domain.Routes
 	generation uint64
 	until      time.Time
-	// only is where routes points if the family has one link, which spares a visit one read from afar.
+	// only is where routes points if the family has one link, which saves an object and a cache miss.
 	only [1]domain.Route
+}
+
+func newEntry(routes domain.Routes, generation uint64, until time.Time) *entry {
+	e := &entry{routes: routes, generation: generation, until: until}
+	if len(routes) == 1 {
+		e.only[0], e.routes = routes[0], e.only[:]
+	}
+	return e
 }
 
 func newCache() *cache {
@@ -69,6 +77,9 @@ func newCache() *cache {
 
 func weigh(family familyKey, e *entry) uint32 {
 	bytes := entryOverhead + len(family.on) + len(family.bare)
+	if len(e.routes) != 1 {
+		bytes += routeOverhead
+	}
 	for _, route := range e.routes {
 		bytes += routeOverhead + len(route.Code) + len(route.Destination)
 	}
@@ -117,10 +128,7 @@ func (c *cache) servedLately(code domain.Code, now time.Time) bool {
 func (c *cache) keep(code domain.Code, generation uint64, routes domain.Routes, until time.Time) *domain.Route {
 	// The copy keeps the cache from holding on to the request that the code is a slice of.
 	family := keyOf(domain.Fold(strings.Clone(string(code.Fold()))))
-	e, now := &entry{routes: routes, generation: generation}, time.Now()
-	if len(routes) == 1 {
-		e.only[0], e.routes = routes[0], e.only[:]
-	}
+	e, now := newEntry(routes, generation, until), time.Now()
 	route := e.route(code)
 	if route == nil {
 		e.until = earliest(until, now.Add(absenceLifetime))
@@ -152,7 +160,7 @@ func (e *entry) emptied() *entry {
 		// The copy lets go of the stored text that the code and the destination may both be slices of.
 		routes[i] = domain.Route{Code: domain.Code(strings.Clone(string(route.Code))), AnyCase: route.AnyCase}
 	}
-	return &entry{routes: routes, generation: math.MaxUint64, until: e.until}
+	return newEntry(routes, math.MaxUint64, e.until)
 }
 
 // reset ends every entry and sets every stripe's minPosition, lowering it if need be.

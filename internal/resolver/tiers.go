@@ -62,11 +62,11 @@ func (r *Resolver) read(code domain.Code, fold domain.Fold, generation uint64) (
 	if !heard {
 		var again projections.Lookup
 		again, isHit, _ = r.readRedis(code, fold, true)
-		hit = withLaterState(again, hit)
-		if until := r.freshUntil(hit.Stamp); isHit && time.Now().Before(until) {
+		if until := r.freshUntil(again.Stamp); isHit && again.Position >= hit.Position && time.Now().Before(until) {
 			r.metrics.fromRedis.Inc()
-			return r.cache.keep(code, generation, hit.Routes, until), nil
+			return r.cache.keep(code, generation, again.Routes, until), nil
 		}
+		hit = withLaterState(again, hit)
 	}
 
 	now := time.Now()

@@ -55,9 +55,14 @@ func TestRedisGetsASecondTryWhenBothStoresFail(t *testing.T) {
 	r.requireReads(2, 1)
 }
 
+// pauseRedis makes lookups pass Redis over, as they do just after it has failed.
+func (r *rig) pauseRedis() {
+	r.redisRest[projections.PartitionOf("sale")].Store(time.Now().Add(time.Hour).UnixNano())
+}
+
 func TestARedisThatFailedAMomentAgoIsStillAskedBeforeGivingUp(t *testing.T) {
 	r := newRig(t)
-	r.redisRest[projections.PartitionOf("sale")].Store(time.Now().Add(time.Hour).UnixNano())
+	r.pauseRedis()
 	r.toPostgres.Cut()
 	assert.Equal(t, active, r.answer("sale"))
 	r.requireReads(1, 1)
@@ -78,6 +83,17 @@ func TestTheSecondTryTrustsRedisNoMoreThanTheFirst(t *testing.T) {
 			r.requireReads(2, 1)
 		})
 	}
+}
+
+func TestTheSecondTryServesNeitherARedisThatIsBehindAStaleRowNorThatRow(t *testing.T) {
+	r := newRig(t)
+	r.disableAndRewindRedis()
+	r.agePostgres(window)
+	r.pauseRedis()
+	assert.Equal(t, unavailable, r.answer("sale"))
+
+	r.probed.Store(&probeResult{postgresUp: true, lastDown: time.Now()})
+	assert.Equal(t, disabled, r.answer("sale"), "the grace serves the later state")
 }
 
 func TestAStaleRedisIsPassedOverWithAMarginForSkew(t *testing.T) {
