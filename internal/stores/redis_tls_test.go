@@ -135,6 +135,16 @@ func projectorClient(t *testing.T, url string) redis.UniversalClient {
 	return client
 }
 
+// onceDialled repeats a command while its dial runs out of time. That happens on a busy machine, and says nothing about
+// the certificate.
+func onceDialled(t *testing.T, command func() error) (err error) {
+	require.Eventually(t, func() bool {
+		err = command()
+		return !errors.Is(err, context.DeadlineExceeded)
+	}, 30*time.Second, 20*time.Millisecond)
+	return err
+}
+
 func TestEachNodeOfATLSClusterIsVerifiedUnderItsOwnName(t *testing.T) {
 	t.Parallel()
 	const cluster = "cluster-enabled yes\ncluster-preferred-endpoint-type hostname\ncluster-announce-hostname "
@@ -150,7 +160,7 @@ func TestEachNodeOfATLSClusterIsVerifiedUnderItsOwnName(t *testing.T) {
 
 	client := projectorClient(t, "rediss+cluster://"+byAddress+":"+first.port)
 	for _, key := range []string{"a", "b"} { // slots 15495 and 3300
-		require.NoError(t, client.Set(t.Context(), key, 1, 0).Err())
+		require.NoError(t, onceDialled(t, func() error { return client.Set(t.Context(), key, 1, 0).Err() }))
 	}
 	assert.Equal(t, []string{"b"}, first.Keys(t.Context(), "*").Val())
 	assert.Equal(t, []string{"a"}, second.Keys(t.Context(), "*").Val())
@@ -174,12 +184,7 @@ func TestASentinelsMasterIsVerifiedUnderItsOwnName(t *testing.T) {
 			sentinel := startTLSNode(t, c.sentinel, "sentinel resolve-hostnames yes\nsentinel announce-hostnames yes\n"+
 				"sentinel monitor links "+c.announced+" "+master.port+" 1", "--sentinel")
 			client := projectorClient(t, "rediss+sentinel://"+c.sentinel+":"+sentinel.port+"/links")
-			var err error
-			// On a busy machine a dial can run out of time, which says nothing about the certificate.
-			require.Eventually(t, func() bool {
-				err = client.Ping(t.Context()).Err()
-				return !errors.Is(err, context.DeadlineExceeded)
-			}, 30*time.Second, 20*time.Millisecond)
+			err := onceDialled(t, func() error { return client.Ping(t.Context()).Err() })
 			if c.accepted {
 				assert.NoError(t, err)
 			} else {
