@@ -143,11 +143,16 @@ func (r *rig) servesVisitors(at site) {
 // servesEveryone checks the visitors' answers and a link's whole life.
 func (r *rig) servesEveryone() {
 	r.t.Helper()
-	r.servesVisitors(r)
+	r.servesEveryoneAt(r)
+}
+
+func (r *rig) servesEveryoneAt(at site) {
+	r.t.Helper()
+	r.servesVisitors(at)
 	code := r.link()
-	r.answers(r, code, 302)
+	r.answers(at, code, 302)
 	r.disable(code)
-	r.answers(r, code, 410)
+	r.answers(at, code, 410)
 }
 
 func (r *rig) health() wire.Health {

@@ -12,6 +12,13 @@ import (
 	"linkdesk/internal/wire"
 )
 
+// prefetching visits a site in a way that adds no click to the stats.
+type prefetching struct{ site }
+
+func (p prefetching) Visit(code domain.Code, headers ...testapp.Header) testapp.Reply {
+	return p.site.Visit(code, append(headers, testapp.With("Sec-Purpose", "prefetch"))...)
+}
+
 func TestAProjectorTakesOverThePartitionsOfOneThatFreezesOrDies(t *testing.T) {
 	t.Parallel()
 	r := start(t)
@@ -35,7 +42,7 @@ func TestAProjectorTakesOverThePartitionsOfOneThatFreezesOrDies(t *testing.T) {
 			return stats.AsOf.After(now)
 		})
 		assert.Equal(t, []int64{logged, logged}, []int64{stats.Clicks, stats.Regions[0].Clicks})
-		r.disable(r.link()) // each waits until it is visible
+		r.servesEveryoneAt(prefetching{r})
 	}
 	bothAttend := func() {
 		testapp.Eventually(t, "both projectors are present", func() bool { return db.Count(`click_projectors`) == 2 })
