@@ -154,14 +154,10 @@ func (r *rig) requireReads() {
 }
 
 // statements returns the blocks of SQL in a page of the manual that start with a word.
-func (r *rig) statements(page, word string) (blocks []string) {
+func (r *rig) statements(page, word string) []string {
 	manual, err := os.ReadFile("../../../docs/" + page)
 	require.NoError(r.t, err)
-	for _, block := range regexp.MustCompile("(?s)```sql\n("+word+".*?)```").FindAllSubmatch(manual, -1) {
-		blocks = append(blocks, string(block[1]))
-	}
-	require.NotEmpty(r.t, blocks)
-	return blocks
+	return teststore.SQLBlocks(r.t, manual, word)
 }
 
 // addAnalyst follows the manual.

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"linkdesk/domain"
+	"linkdesk/internal/test/teststore"
 	"linkdesk/projections/internal/catalog"
 )
 
@@ -175,12 +176,10 @@ func TestTheManualListsEveryViewAndItsExamplesRun(t *testing.T) {
 	m.logVisits(append(crowd("c0", m.today-1, 0, 2), crowd("sale", m.today-1, 0, 2)...)...)
 	m.project()
 	m.Exec(`UPDATE links SET destination = 'https://a.example/?utm_campaign=spring'`)
-	examples := regexp.MustCompile("(?s)```sql\n(SELECT.*?)```").FindAllSubmatch(manual, -1)
-	require.NotEmpty(t, examples)
-	for _, example := range examples {
-		result, err := m.pool.Exec(t.Context(), string(example[1]))
-		require.NoError(t, err, "%s", example[1])
-		assert.Positive(t, result.RowsAffected(), "%s", example[1])
+	for _, example := range teststore.SQLBlocks(t, manual, "SELECT") {
+		result, err := m.pool.Exec(t.Context(), example)
+		require.NoError(t, err, "%s", example)
+		assert.Positive(t, result.RowsAffected(), "%s", example)
 	}
 
 	m.Exec(`UPDATE links SET tags = CASE code WHEN 'c0' THEN '{Spring,SPRING}'::text[] ELSE '{spring}' END`)

@@ -23,6 +23,9 @@ const (
 	quartersInHour domain.Quarter = 4
 	quartersInDay  domain.Quarter = 96
 
+	// thousandCounts is about how many bytes of the click log hold that many counts.
+	thousandCounts = 16 << 10
+
 	// One step reads until it has this much to write. Longer steps rewrite each row less often, but hold more
 	// memory: `make bench ARGS='-only memory'` shows how much.
 	stepRows  = 105_000

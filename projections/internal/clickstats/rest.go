@@ -16,8 +16,8 @@ const (
 	// LongestRest is the most that resting delays a click.
 	LongestRest = 20 * time.Second
 
-	// Traffic is heavy while the log gains heavyBytes, which is about a thousand counts, within heavySpan.
-	heavyBytes = 16 << 10
+	// Traffic is heavy while the log gains heavyBytes within heavySpan.
+	heavyBytes = thousandCounts
 	heavySpan  = 2 * time.Second // each process logs a batch a second
 	heavyPoll  = heavySpan / 4
 )

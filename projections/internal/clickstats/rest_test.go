@@ -33,8 +33,7 @@ func TestTheClickProjectorRestsAfterWorkButNotAfterWaiting(t *testing.T) {
 func TestARestLastsOnlyWhileTrafficIsHeavy(t *testing.T) {
 	m := newClickModel(t)
 	// The next batches are dated ahead, so they are recent however slowly the test runs.
-	_, err := m.pool.Exec(t.Context(), `UPDATE click_head SET logged_at = now() + interval '1 hour'`)
-	require.NoError(t, err)
+	m.Exec(`UPDATE click_head SET logged_at = now() + interval '1 hour'`)
 	restFor := func(length time.Duration) (cutShort bool) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()

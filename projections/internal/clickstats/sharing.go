@@ -17,9 +17,9 @@ import (
 const (
 	// absentAfter is how long a projector may be silent before the others take over its partitions.
 	absentAfter = 3 * checkpoint.StampInterval
-	// sharedFrom is the size in bytes of a backlog that is worth sharing, which is about a thousand counts. Any projector
-	// applies a smaller one to all partitions at once.
-	sharedFrom = 16 << 10
+	// sharedFrom is the size in bytes of a backlog that is worth sharing. Any projector applies a smaller one to all
+	// partitions at once.
+	sharedFrom = thousandCounts
 )
 
 // Attend claims a share of the partitions until ctx ends, and then leaves it to the other projectors.
